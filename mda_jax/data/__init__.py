@@ -1,0 +1,1 @@
+"""Data sets: reading them, naming their entities, annotating them."""

@@ -1,0 +1,146 @@
+"""From a name, a file, a data frame or an array to an annotated data set."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from ml_collections import ConfigDict
+
+from mda_jax.data import matrices
+from mda_jax.data.dataset import Account, Annotations, Associations, Dataset, MirnaInfo, Targets
+from mda_jax.data.mesh import bundled_mesh, read_mtrees
+from mda_jax.data.mirbase import load_mirbase, load_targets
+from mda_jax.data.names import looks_like_mirna
+from mda_jax.data.pairs import read_pairs
+from mda_jax.data.phenotypes import phenotype_similarity
+from mda_jax.data.public import RELEASES, read_public
+from mda_jax.data.simulate import simulate
+from mda_jax.data.tables import Table, cell_text, make_table, read_table, sha256
+from mda_jax.errors import InputError, MissingFileError
+
+_FILE_SETTINGS = (
+    "mirna_names",
+    "disease_names",
+    "mirna_similarity",
+    "disease_similarity",
+    "phenotypes",
+    "mesh",
+)
+
+
+def load(settings: ConfigDict) -> Dataset:
+    """The data set that `config.data` describes."""
+    if settings.source == "demo":
+        demo = simulate()
+        found = Associations(demo.mirnas, demo.diseases, demo.records, demo.account)
+        return _annotate(found, demo.release, settings, demo.annotations)
+    if settings.source in RELEASES:
+        return _annotate(read_public(settings.source), RELEASES[settings.source], settings)
+    path = Path(settings.source).expanduser()
+    if not path.is_file():
+        raise InputError(
+            f"data.source is {settings.source!r}, which is neither a file nor one of demo, {', '.join(RELEASES)}."
+        )
+    if path.suffix == ".npy":
+        found = _from_matrix(matrices.Matrix(str(path), matrices.read_array(path)), settings)
+    else:
+        found = _from_table(read_table(path, settings.sheet), settings)
+    found.account.hashes[path.name] = sha256(path)
+    return _annotate(found, path.name, settings)
+
+
+def from_frame(frame: Any, settings: ConfigDict) -> Dataset:
+    """A pandas DataFrame of pairs, or a labelled 0/1 matrix."""
+    cells = frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
+    rows = [[cell_text(value) for value in row] for row in [list(frame.columns), *cells]]
+    if frame.index.dtype.kind not in "iu" and all(dtype.kind in "biuf" for dtype in frame.dtypes):
+        values = frame.to_numpy(dtype=float)
+        found = _from_matrix(
+            matrices.Matrix("The data frame", values, list(map(str, frame.index)), rows[0]), settings
+        )
+    else:
+        has_header = frame.columns.dtype.kind not in "iu"
+        table = make_table("The data frame", rows if has_header else rows[1:])
+        found = read_pairs(table, settings.columns.to_dict(), has_header=has_header)
+    return _annotate(found, "A data frame", settings)
+
+
+def from_array(known: Any, mirnas: Sequence[str], diseases: Sequence[str], settings: ConfigDict) -> Dataset:
+    """A 0/1 array with its names; a square one is miRNAs x diseases unless `rows` says otherwise."""
+    bare = matrices.Matrix("The array", np.asarray(known))
+    rows = "mirnas" if settings.rows == "auto" and len(mirnas) == len(diseases) else settings.rows
+    named = matrices.name_bare_matrix(bare, list(map(str, mirnas)), list(map(str, diseases)), rows)
+    return _annotate(matrices.matrix_associations(*named, was_bare=True), "An array", settings)
+
+
+def _from_table(table: Table, settings: ConfigDict) -> Associations:
+    matrix = None if settings.columns.mirna or settings.columns.disease else matrices.as_matrix(table)
+    return read_pairs(table, settings.columns.to_dict()) if matrix is None else _from_matrix(matrix, settings)
+
+
+def _listed(path: str) -> list[str]:
+    return matrices.read_names(Path(path).expanduser()) if path else []
+
+
+def _from_matrix(matrix: matrices.Matrix, settings: ConfigDict) -> Associations:
+    if matrix.row_names:
+        return matrices.matrix_associations(matrix, settings.rows)
+    if not (settings.mirna_names and settings.disease_names):
+        raise InputError(
+            f"{matrix.origin} is a matrix without names. "
+            "Give the two lists of names with data.mirna_names and data.disease_names."
+        )
+    names = _listed(settings.mirna_names), _listed(settings.disease_names)
+    return matrices.matrix_associations(
+        *matrices.name_bare_matrix(matrix, *names, settings.rows), was_bare=True
+    )
+
+
+def _annotate(
+    found: Associations, release: str, settings: ConfigDict, given: Annotations | None = None
+) -> Dataset:
+    files = {key: Path(settings[key]).expanduser() for key in _FILE_SETTINGS if settings[key]}
+    mesh = read_mtrees(files["mesh"]) if "mesh" in files else given.mesh if given else bundled_mesh()
+    hints = found.mesh_hints or ("",) * len(found.diseases)
+    descriptors = tuple(
+        (hint and mesh.resolve(hint)) or mesh.resolve(name) if "mesh" in settings.annotations else ""
+        for name, hint in zip(found.diseases, hints, strict=True)
+    )
+    if given and "mirbase" in settings.annotations:
+        infos, targets = given.mirnas, given.targets
+    else:
+        infos, targets = _annotate_mirnas(found.mirnas, settings.annotations, found.account)
+
+    def similarity(side: str, names: Sequence[str]) -> np.ndarray | None:
+        path = files.get(f"{side}_similarity")
+        return matrices.read_similarity(path, names, _listed(settings[f"{side}_names"])) if path else None
+
+    annotations = Annotations(
+        infos,
+        descriptors,
+        mesh,
+        targets,
+        similarity("mirna", found.mirnas),
+        similarity("disease", found.diseases),
+        phenotype_similarity(files["phenotypes"], found.diseases, descriptors, mesh)
+        if "phenotypes" in files
+        else None,
+    )
+    found.account.hashes.update({f"data.{key}": sha256(path) for key, path in files.items()})
+    return Dataset(release, found.mirnas, found.diseases, found.records, annotations, found.account)
+
+
+def _annotate_mirnas(
+    names: Sequence[str], wanted: Sequence[str], account: Account
+) -> tuple[tuple[MirnaInfo, ...], Targets]:
+    infos, targets = (MirnaInfo(),) * len(names), Targets()
+    if "mirbase" in wanted and any(map(looks_like_mirna, names)):
+        try:
+            mirbase = load_mirbase(account.hashes)
+            infos = tuple(map(mirbase.resolve, names))
+            if "targets" in wanted:
+                targets = load_targets(mirbase, infos, account.hashes)
+        except MissingFileError as error:
+            account.notes.append(f"Going on without an optional annotation. {error}")
+    return infos, targets

@@ -1,0 +1,79 @@
+"""How names are compared: the same entity, the same miRNA, the same disease wording."""
+
+import re
+import unicodedata
+from functools import cache
+
+_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200c\u200d\u2060\ufeff\u00ad"))
+_PLAIN_MARKS = (
+    _INVISIBLE | dict.fromkeys(range(0x2010, 0x2016), "-") | {0x2212: "-", 0x2018: "'", 0x2019: "'"}
+)
+
+_MIRNA = re.compile(
+    r"(?:(?P<species>(?!mir|let)[a-z]{3,4})[-_ ])?(?:pre-)?(?P<kind>mirlet|microrna|mirna|mir|let)[-_ ]?"
+    r"(?P<number>\d+)(?P<letters>[a-z]{0,2})(?:-?(?P<locus>\d+)(?![\dp]))?(?P<arm>[-_][35]p|\*)?"
+)
+_ACCESSION = re.compile(r"mi(mat)?\d{7}")
+_ASIDE = re.compile(r"\[unspecific\]|\([A-Z][A-Za-z]?[A-Z0-9-]+\)")
+_SAME_WORD = {"cancer": "neoplasm", "tumor": "neoplasm", "tumour": "neoplasm"}
+_FILLERS = frozenset({"of", "the"})
+
+
+def tidy(name: str) -> str:
+    """A name as it is shown: trimmed, with single plain spaces."""
+    return " ".join(name.translate(_INVISIBLE).split())
+
+
+def fold(name: str) -> str:
+    """The key under which spellings that differ in case, spacing or typography are one entity."""
+    return "".join(unicodedata.normalize("NFKC", name).translate(_PLAIN_MARKS).casefold().split())
+
+
+def _parse_mirna(name: str) -> re.Match[str] | None:
+    return _MIRNA.fullmatch(tidy(name).translate(_PLAIN_MARKS).lower())
+
+
+def looks_like_mirna(name: str) -> bool:
+    """Whether a name is a miRNA's name, gene symbol or miRBase accession."""
+    return bool(_parse_mirna(name.split("/")[0]) or _ACCESSION.fullmatch(fold(name)))
+
+
+def standard_mirna_name(name: str, *, parts: tuple[str, ...] = ("letters", "locus", "arm")) -> str:
+    """miRBase's spelling in lower case, human unless said: `MIR29B1` is `hsa-mir-29b-1`.
+
+    `parts` are the optional parts to keep. Any other kind of name is only folded.
+    """
+    match = _parse_mirna(name)
+    if match is None:
+        return fold(name)
+    kind = "let" if match["kind"].endswith("let") else "mir"
+    optional = {
+        "letters": match["letters"],
+        "locus": f"-{match['locus']}" if match["locus"] else "",
+        "arm": (match["arm"] or "").replace("_", "-"),
+    }
+    return f"{match['species'] or 'hsa'}-{kind}-{match['number']}" + "".join(optional[part] for part in parts)
+
+
+def mirna_number(name: str) -> int:
+    """The number in a miRNA's name, which rises with its date of discovery; 0 for other names."""
+    match = _parse_mirna(name)
+    return int(match["number"]) if match else 0
+
+
+@cache
+def _root_word(word: str) -> str:
+    singular = re.sub(r"(?<=..)ies$", "y", word)
+    singular = re.sub(r"(?<=..[^siu])s$", "", singular)
+    american = re.sub(r"ae(?=m)|(?<![a-z])oe(?=[sd])", "e", singular)
+    return _SAME_WORD.get(american, american)
+
+
+def disease_words(name: str) -> tuple[str, ...]:
+    """A disease's wording without word order, plurals, possessives or cancer/tumor/neoplasm."""
+    text = _ASIDE.sub(" ", name).lower()
+    if not text.isascii():
+        decomposed = unicodedata.normalize("NFKD", text.translate(_PLAIN_MARKS))
+        text = "".join(letter for letter in decomposed if not unicodedata.combining(letter))
+    words = re.findall(r"[^\W_]+", text.replace("'s", ""))
+    return tuple(sorted(_root_word(word) for word in words if word not in _FILLERS))
