@@ -1,0 +1,89 @@
+"""DMFVAE's classifier: convolution, channel attention, max-pooling and two dense layers."""
+
+import flax.linen as nn
+import jax
+import jax.numpy as jnp
+
+
+def damp_common_mode(kernel: jax.Array) -> jax.Array:
+    """The dense kernel (rows, channels, positions, hidden) that a parameter stands for.
+
+    After a ReLU all positions share a large mean. Unless the weights' response to it is scaled down,
+    it takes thousands of steps to learn anything but popularity. Every kernel can still be reached.
+    """
+    return kernel - 0.95 * kernel.mean(axis=2, keepdims=True)
+
+
+class AttentionCnn(nn.Module):
+    """Scores a whole tile of pairs with one pass over its miRNAs and one over its diseases.
+
+    A 1 x w kernel never mixes a pair's two rows, the attention's squeeze is a mean of two per-entity
+    vectors, and its gate is positive and so commutes with pooling. Each entity therefore needs one
+    channels x hidden table T, and a pair's hidden layer is gate(i, j) @ (T[i] + T[j]). With several
+    layers, attention follows the last convolution.
+    """
+
+    layers: int = 1
+    filters: int = 32
+    kernel_width: int = 2
+    pool_width: int = 2
+    attention: bool = True
+    attention_size: int = 8
+    dense_size: int = 32
+    dropout: float = 0.5
+
+    def positions(self, n_features: int) -> int:
+        """How many positions reach the dense layer; below 1 if the features are too few for the layers."""
+        for _ in range(self.layers):
+            n_features = (n_features - self.kernel_width + 1) // self.pool_width
+        return n_features
+
+    @nn.compact
+    def __call__(
+        self, mirnas: jax.Array, diseases: jax.Array, dropout_key: jax.Array | None = None
+    ) -> jax.Array:
+        """(miRNAs, features), (diseases, features) -> logits (miRNAs, diseases)."""
+        convolutions = [nn.Dense(self.filters, name=f"convolution_{layer}") for layer in range(self.layers)]
+        shape = (2, self.filters, self.positions(mirnas.shape[1]), self.dense_size)
+        dense = self.param("dense_kernel", nn.initializers.lecun_normal(in_axis=(0, 1, 2)), shape)
+        dense = damp_common_mode(dense)
+        dense_bias = self.param("dense_bias", nn.initializers.zeros, (self.dense_size,))
+        mirna_mean, mirna_table = self._entity_tables(convolutions, mirnas, dense[0])
+        disease_mean, disease_table = self._entity_tables(convolutions, diseases, dense[1])
+
+        if self.attention:
+            squeeze = nn.Dense(self.attention_size, name="squeeze")
+            squeezed = (squeeze(mirna_mean)[:, None] + squeeze(disease_mean)) / 2
+            gate = nn.sigmoid(nn.Dense(self.filters, name="excite")(nn.relu(squeezed)))
+            hidden = jnp.einsum("mdc,mch->mdh", gate, mirna_table) + jnp.einsum(
+                "mdc,dch->mdh", gate, disease_table
+            )
+        else:
+            hidden = mirna_table.sum(axis=1)[:, None] + disease_table.sum(axis=1)
+        hidden = nn.relu(hidden + dense_bias)
+        if dropout_key is not None and self.dropout:
+            hidden *= self._dropout_mask(dropout_key, *hidden.shape[:2])
+        return nn.Dense(1, name="output")(hidden)[..., 0]
+
+    def _entity_tables(
+        self, convolutions: list[nn.Dense], features: jax.Array, dense: jax.Array
+    ) -> tuple[jax.Array, jax.Array]:
+        """Each entity's channel means (n, channels) and table (n, channels, hidden)."""
+        pooled = features[..., None]
+        for convolution in convolutions:
+            width = pooled.shape[1] - self.kernel_width + 1
+            # As a matrix product: XLA's convolution gradient is very slow inside a loop on a CPU.
+            patches = jnp.concatenate(
+                [pooled[:, at : at + width] for at in range(self.kernel_width)], axis=-1
+            )
+            maps = nn.relu(convolution(patches))
+            kept = width // self.pool_width
+            pooled = (
+                maps[:, : kept * self.pool_width].reshape(len(maps), kept, self.pool_width, -1).max(axis=2)
+            )
+        return maps.mean(axis=1), jnp.einsum("npc,cph->nch", pooled, dense)
+
+    def _dropout_mask(self, key: jax.Array, n_mirnas: int, n_diseases: int) -> jax.Array:
+        """One mask for each diagonal of the tile: drawing one for each pair would cost more than the network."""
+        masks = jax.random.bernoulli(key, 1 - self.dropout, (n_mirnas + n_diseases, self.dense_size))
+        return (masks / (1 - self.dropout))[jnp.arange(n_mirnas)[:, None] + jnp.arange(n_diseases)]

@@ -1,0 +1,63 @@
+"""The one training loop."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import flax.linen as nn
+import jax
+import jax.numpy as jnp
+import numpy as np
+import optax
+
+_FULL_PACE_FAN_IN = 500
+Params = Any
+Carry = tuple[Params, optax.OptState]
+
+
+def initial_params(key: jax.Array, module: nn.Module, *example: Any) -> Params:
+    """Normal kernels scaled by their fan-in, and zero biases.
+
+    All come from one draw: `module.init` makes one for each layer, and compiling those takes seconds.
+    """
+    shapes, structure = jax.tree.flatten(jax.eval_shape(module.init, key, *example))
+    ends = np.cumsum([leaf.size for leaf in shapes])
+    draws = jnp.split(jax.random.normal(key, (ends[-1],)), ends[:-1])
+    scales = [math.prod(leaf.shape[:-1]) ** -0.5 if leaf.ndim > 1 else 0.0 for leaf in shapes]
+    leaves = [
+        scale * draw.reshape(leaf.shape) for scale, draw, leaf in zip(scales, draws, shapes, strict=True)
+    ]
+    return jax.tree.unflatten(structure, leaves)
+
+
+def _pace(kernel: jax.Array) -> float:
+    """Adam moves every weight alike, so a very wide layer's output would jump; such a layer goes slower."""
+    return min(1.0, _FULL_PACE_FAN_IN / math.prod(kernel.shape[:-1]))
+
+
+def train(
+    key: jax.Array,
+    params: Params,
+    loss: Callable[[Params, jax.Array, jax.Array], jax.Array],
+    steps: int,
+    learning_rate: float,
+    weight_decay: float | jax.Array = 0.0,
+) -> tuple[Params, jax.Array]:
+    """AdamW with a short warm-up and cosine decay. Returns the parameters and each step's loss, (steps,).
+
+    `loss(params, key, step)` picks its own batch. Its key is derived from `key`, which may also have
+    made the parameters.
+    """
+    schedule = optax.warmup_cosine_decay_schedule(0.1 * learning_rate, learning_rate, steps // 20, steps + 1)
+    # One flat vector makes the update a few operations, whatever the number of layers.
+    optimiser = optax.flatten(optax.adamw(schedule, weight_decay=weight_decay))
+
+    def step(carry: Carry, index: jax.Array) -> tuple[Carry, jax.Array]:
+        params, state = carry
+        value, gradients = jax.value_and_grad(loss)(params, jax.random.fold_in(key, index + 2**30), index)
+        updates, state = optimiser.update(gradients, state, params)
+        updates = jax.tree.map(lambda update: update * _pace(update), updates)
+        return (optax.apply_updates(params, updates), state), value
+
+    (params, _), losses = jax.lax.scan(step, (params, optimiser.init(params)), jnp.arange(steps))
+    return params, losses

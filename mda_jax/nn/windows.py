@@ -1,0 +1,109 @@
+"""A tower's log-odds for many pairs, evaluating each distinct window once.
+
+A pair's input is its miRNA's row over its disease's row. Association rows are sparse, so at any position
+most entities show the same few patterns, and most pairs share their window with other pairs.
+"""
+
+from typing import NamedTuple
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+
+from mda_jax.nn.towers import MARGIN, STRIDE, WINDOW, Tower
+from mda_jax.nn.training import Params
+
+_CHUNK = 2048  # Windows at a time in scoring: their activations stay in the cache.
+
+
+class Rows(NamedTuple):
+    """One side's input rows."""
+
+    padded: jax.Array  # (entities, padded width)
+    # (entities, positions): the first entity whose window there is the same.
+    twin: jax.Array
+    # (entities,): the column of the other side's row that is zeroed for a pair with this entity, or -1.
+    own_column: jax.Array
+
+
+def make_rows(values: np.ndarray, own_column: np.ndarray | None = None) -> Rows:
+    """Index `values` (entities, width) on the host."""
+    n, positions = len(values), values.shape[1] // STRIDE
+    own_column = np.full(n, -1) if own_column is None else own_column
+    after = STRIDE * (positions - 1) + WINDOW - MARGIN - values.shape[1]
+    padded = np.pad(values.astype(np.float32), [(0, 0), (MARGIN, after)])
+
+    bits = padded.view(np.uint32)
+    windows = np.lib.stride_tricks.sliding_window_view((bits ^ bits >> 16).astype(np.uint64), WINDOW, axis=1)
+    salt = np.random.default_rng(0).integers(2**63, size=WINDOW, dtype=np.uint64) * 2 + 1
+    hashes = windows[:, ::STRIDE] @ salt
+    twin = np.empty((n, positions), np.int32)
+    for position, column in enumerate(hashes.T):
+        offset = own_column + MARGIN - STRIDE * position
+        # Where its own cell is zeroed, an entity's windows are like no other's.
+        alone = (own_column >= 0) & (offset >= 0) & (offset < WINDOW)
+        _, first, kind = np.unique(column[~alone], return_index=True, return_inverse=True)
+        twin[:, position] = np.arange(n)
+        twin[~alone, position] = np.flatnonzero(~alone)[first][kind]
+    return Rows(padded, twin, own_column.astype(np.int32))  # type: ignore[arg-type]
+
+
+def _windows(top: Rows, bottom: Rows, i: jax.Array, j: jax.Array, positions: jax.Array) -> jax.Array:
+    """(n, 2, 16) for miRNAs `i` (n,) and diseases `j` (n,), with each pair's own two cells zeroed."""
+    starts = jnp.broadcast_to(STRIDE * positions, i.shape)
+    columns = starts[:, None] - MARGIN + jnp.arange(WINDOW)
+
+    def cut(rows: Rows, entities: jax.Array, zeroed: jax.Array) -> jax.Array:
+        cells = jax.vmap(lambda row, start: jax.lax.dynamic_slice(rows.padded, (row, start), (1, WINDOW))[0])
+        return jnp.where(columns == zeroed[:, None], 0, cells(entities, starts))
+
+    return jnp.stack([cut(top, i, bottom.own_column[j]), cut(bottom, j, top.own_column[i])], axis=1)
+
+
+def pair_logits(
+    tower: Tower, params: Params, top: Rows, bottom: Rows, i: jax.Array, j: jax.Array, budget: int
+) -> tuple[jax.Array, jax.Array]:
+    """The log-odds of the pairs (`i`, `j`), each (pairs,), from at most `budget` windows.
+
+    Also returns which pairs fitted in the budget, (pairs,) bool: always the first ones. The others'
+    log-odds mean nothing. A budget of pairs x positions fits them all.
+    """
+    kinds = top.twin[i] * len(bottom.twin) + bottom.twin[j]
+    order = jnp.arange(len(i))
+    first = jnp.where(kinds[:, None] == kinds, order[:, None], len(i)).min(axis=1)
+    is_new = first == order[:, None]
+    slots = (jnp.cumsum(is_new.ravel()) - 1).reshape(is_new.shape)
+    wanted = jnp.where(is_new, slots, budget).ravel()
+    pairs, positions = jnp.divmod(
+        jnp.zeros(budget, int).at[wanted].set(jnp.arange(wanted.size), mode="drop"), tower.positions
+    )
+    shares = tower.apply(params, _windows(top, bottom, i[pairs], j[pairs], positions), positions)
+    logits = jnp.take(shares, jnp.take_along_axis(slots, first, axis=0), mode="clip").sum(axis=1)
+    return logits, slots[:, -1] < budget
+
+
+def grid_logits(tower: Tower, params: Params, top: Rows, bottom: Rows) -> jax.Array:
+    """The log-odds of every pair, (miRNAs, diseases)."""
+    shape = len(top.twin), len(bottom.twin)
+
+    def distinct(twin: jax.Array) -> tuple[jax.Array, jax.Array, jax.Array]:
+        is_first = twin == jnp.arange(len(twin))
+        return jnp.flatnonzero(is_first, size=len(twin)), (jnp.cumsum(is_first) - 1)[twin], is_first.sum()
+
+    def add_position(position: jax.Array, carry: tuple[jax.Array, jax.Array]) -> tuple[jax.Array, jax.Array]:
+        logits, table = carry
+        top_examples, top_kind, n_top = distinct(top.twin[:, position])
+        bottom_examples, bottom_kind, n_bottom = distinct(bottom.twin[:, position])
+
+        def fill(chunk: jax.Array, table: jax.Array) -> jax.Array:
+            a, b = jnp.divmod(chunk * _CHUNK + jnp.arange(_CHUNK), n_bottom)
+            windows = _windows(top, bottom, top_examples.take(a, mode="clip"), bottom_examples[b], position)
+            return jax.lax.dynamic_update_slice(
+                table, tower.apply(params, windows, position), (chunk * _CHUNK,)
+            )
+
+        table = jax.lax.fori_loop(0, -(-n_top * n_bottom // _CHUNK), fill, table)
+        return logits + table[top_kind[:, None] * n_bottom + bottom_kind], table
+
+    start = jnp.zeros(shape), jnp.zeros(shape[0] * shape[1] + _CHUNK)
+    return jax.lax.fori_loop(0, tower.positions, add_position, start)[0]

@@ -1,0 +1,1 @@
+"""Similarities between miRNAs and between diseases, as pure array functions."""
