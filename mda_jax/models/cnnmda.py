@@ -1,0 +1,182 @@
+"""CNNMDA: one tower on similarities and associations, one on NMF factors, and their weighted mean."""
+
+from functools import partial
+from typing import NamedTuple
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+import optax
+from ml_collections import FrozenConfigDict
+
+from mda_jax.errors import InputError
+from mda_jax.models.contract import Model, State, Training
+from mda_jax.models.lessons import UNKNOWN, Lessons, plan_lessons, sampling_chances, similarities
+from mda_jax.nn import nmf
+from mda_jax.nn.towers import STRIDE, WINDOW, Tower
+from mda_jax.nn.training import Params, initial_params, train
+from mda_jax.nn.windows import Rows, grid_logits, make_rows, pair_logits
+from mda_jax.similarity.integrated import Similarities
+from mda_jax.similarity.profiles import nearest_neighbours
+
+# The left tower's windows a step, as a share of batch size x positions. A batch of HMDD pairs has about
+# this many distinct ones; the last pairs of a batch that has more are left out of that step.
+WINDOW_SHARE = 0.6
+
+
+class Inputs(NamedTuple):
+    """Entities are in falling order of their number of pairs, which makes more windows alike."""
+
+    left: tuple[
+        Rows, Rows
+    ]  # miRNAs over diseases, each with a leading axis of views; the last is for scoring.
+    right: tuple[Rows, Rows]
+    views: jax.Array  # (steps,): each step's view.
+    batches: jax.Array  # (steps, 2, batch): miRNAs and diseases, a known pair and an unknown one in turn.
+    weights: jax.Array  # (steps, batch)
+    places: tuple[jax.Array, jax.Array]  # Where each miRNA and each disease stands in the order above.
+
+
+def build(settings: FrozenConfigDict) -> Model:
+    weights = (settings.left_weight, 1 - settings.left_weight)
+    functions = partial(prepare, settings), partial(fit, settings), partial(score, settings)
+    return Model(*functions, parts=("left tower", "right tower"), weights=weights, threshold=0.5)
+
+
+def prepare(settings: FrozenConfigDict, training: Training) -> Inputs:
+    n_mirnas, n_diseases = training.data.shape
+    if n_mirnas + n_diseases < STRIDE:
+        raise InputError(f"CNNMDA needs at least {STRIDE} miRNAs and diseases together.")
+    lessons = plan_lessons(training, settings.views)
+    rows, columns = (np.argsort(-training.data.known.sum(axis), kind="stable") for axis in (1, 0))
+    key = ("cnnmda", settings.views, settings.phenotype_weight)
+    similar = training.stages.once(
+        (*key, "similarities"),
+        lambda: [
+            similarities(training, known, phenotype_weight=settings.phenotype_weight)
+            for known in lessons.visible
+        ],
+    )
+
+    def left_rows(known: np.ndarray, similarity: Similarities) -> tuple[Rows, Rows]:
+        known = known[rows][:, columns]
+        return (
+            make_rows(np.hstack([similarity.mirna[rows][:, rows], known]), np.arange(n_mirnas)),
+            make_rows(
+                np.hstack([known.T, similarity.disease[columns][:, columns]]),
+                n_mirnas + np.arange(n_diseases),
+            ),
+        )
+
+    def right_rows() -> list[tuple[Rows, Rows]]:
+        factors = _factorise(settings.nmf, training.seed, lessons, similar)
+        x_scale, y_scale = (float(np.std(factor)) or 1 for factor in factors[-1][:2])
+        return [(make_rows(x[rows] / x_scale), make_rows(y[columns] / y_scale)) for x, y, _, _ in factors]
+
+    left = training.stages.once(
+        (*key, "left"), lambda: _stacked(list(map(left_rows, lessons.visible, similar)))
+    )
+    right = training.stages.once((*key, settings.nmf), lambda: _stacked(right_rows()))
+    taught_in = lessons.taught_in[rows][:, columns]
+    share = 0.5 if training.balanced else np.sum(taught_in >= 0) / np.sum(taught_in >= UNKNOWN)
+    batches = _draw_batches(settings, np.random.default_rng(training.seed), taught_in, lessons.n_views, share)
+    return Inputs(left, right, *batches, (rows.argsort(), columns.argsort()))
+
+
+def _stacked(views: list[tuple[Rows, Rows]]) -> tuple[Rows, Rows]:
+    return jax.tree.map(lambda *leaves: np.stack(leaves), *views)
+
+
+def nmf_problem(settings: FrozenConfigDict, known: np.ndarray, similarity: Similarities) -> nmf.Problem:
+    graphs = [nearest_neighbours(matrix, settings.neighbours) for matrix in similarity]
+    weights = settings.alpha, settings.beta, settings.lambda_mirna, settings.lambda_disease
+    symmetric = [(graph | graph.T).astype(np.float32) for graph in graphs]  # Or the Laplacian identity fails.
+    return nmf.Problem(known.astype(np.float32), *similarity, symmetric[0], symmetric[1], *weights)
+
+
+def _factorise(
+    settings: FrozenConfigDict, seed: int, lessons: Lessons, similar: list[Similarities]
+) -> list[nmf.Factors]:
+    """Every view starts from the last one's solution, so that a factor means the same in all."""
+
+    def solve(start: nmf.Factors | None, view: int) -> nmf.Factors:
+        problem = nmf_problem(settings, lessons.visible[view], similar[view])
+        start = start or nmf.initialise(jax.random.key(seed), problem, settings.rank)
+        return jax.device_get(nmf.converge(start, problem, settings.max_steps, settings.tolerance)[0])
+
+    last = solve(None, -1)
+    return [*(solve(last, view) for view in range(len(similar) - 1)), last]
+
+
+def _draw_batches(
+    settings: FrozenConfigDict,
+    rng: np.random.Generator,
+    taught_in: np.ndarray,
+    n_views: int,
+    positive_share: float,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Unknown pairs of well-connected entities are drawn more often, and weighted down to match."""
+    views, half = np.arange(settings.steps) % n_views, -(-settings.batch_size // 2)
+    cells = np.empty((settings.steps, half, 2), int)
+    unknown = np.flatnonzero(taught_in == UNKNOWN)
+    chances = np.outer(*(sampling_chances(taught_in >= 0, axis) for axis in (0, 1))).ravel()[unknown]
+    drawn = rng.choice(len(unknown), (settings.steps, half), p=chances / chances.sum())
+    cells[..., 1] = unknown[drawn]
+    weights = np.stack(
+        [np.full(drawn.shape, positive_share), (1 - positive_share) * chances.mean() / chances[drawn]],
+        axis=-1,
+    )
+    for view in range(n_views):
+        shuffled = rng.permutation(np.flatnonzero(taught_in == view))
+        cells[views == view, :, 0] = np.resize(shuffled, (np.sum(views == view), half))
+    batches = np.stack(np.divmod(cells.reshape(settings.steps, -1), taught_in.shape[1]), axis=1)
+    return views, batches, weights.reshape(settings.steps, -1).astype(np.float32)
+
+
+def _towers(settings: FrozenConfigDict, inputs: Inputs) -> dict[str, Tower]:
+    widths = {"left": sum(map(len, inputs.places)), "right": settings.nmf.rank}
+    return {side: Tower(width, settings.filters, settings.activation) for side, width in widths.items()}
+
+
+def _view(sides: tuple[Rows, Rows], view: jax.Array | int) -> tuple[Rows, Rows]:
+    return jax.tree.map(lambda leaf: leaf[view], sides)
+
+
+def batch_logits(
+    settings: FrozenConfigDict, params: Params, inputs: Inputs, step: jax.Array
+) -> tuple[jax.Array, jax.Array]:
+    """Both towers' log-odds for a step's pairs, (2, batch), and which of the pairs count, (batch,)."""
+    i, j = inputs.batches[step]
+    logits, fitted = [], []
+    for side, tower in _towers(settings, inputs).items():
+        pairs = max(2, round(len(i) * WINDOW_SHARE)) if side == "left" else len(i)
+        rows = _view(getattr(inputs, side), inputs.views[step])
+        outputs = pair_logits(tower, params[side], *rows, i, j, pairs * tower.positions)
+        logits.append(outputs[0])
+        fitted.append(outputs[1])
+    return jnp.stack(logits), fitted[0]
+
+
+def fit(settings: FrozenConfigDict, key: jax.Array, inputs: Inputs) -> State:
+    labels = jnp.arange(inputs.batches.shape[-1]) % 2 == 0
+
+    def loss(params: Params, _: jax.Array, step: jax.Array) -> jax.Array:
+        logits, counted = batch_logits(settings, params, inputs, step)
+        weights = 2 * inputs.weights[step] * counted
+        # The towers share no parameter, so the sum trains each on its own cross-entropy.
+        return jnp.sum(optax.sigmoid_binary_cross_entropy(logits, labels) * weights) / counted.sum()
+
+    blank = jnp.zeros((1, 2, WINDOW)), jnp.zeros(1, int)
+    towers = zip(_towers(settings, inputs).items(), jax.random.split(key), strict=True)
+    params = {side: initial_params(own_key, tower, *blank) for (side, tower), own_key in towers}
+    params, losses = train(key, params, loss, settings.steps, settings.learning_rate, settings.weight_decay)
+    return {"params": params, "losses": losses}
+
+
+def score(settings: FrozenConfigDict, state: State, inputs: Inputs) -> jax.Array:
+    """Each tower's probabilities, (2, miRNAs, diseases)."""
+    logits = [
+        grid_logits(tower, state["params"][side], *_view(getattr(inputs, side), -1))
+        for side, tower in _towers(settings, inputs).items()
+    ]
+    return jax.nn.sigmoid(jnp.stack(logits))[:, inputs.places[0]][:, :, inputs.places[1]]

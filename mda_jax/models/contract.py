@@ -1,0 +1,74 @@
+"""What every model is: a host-side `prepare`, then pure `fit` and `score` that are mapped over folds."""
+
+import threading
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeVar
+
+import jax
+import numpy as np
+
+from mda_jax.data.dataset import Dataset
+
+Result = TypeVar("Result")
+Inputs = Any  # A named tuple of arrays, with the same shapes in every fold.
+State = dict[str, Any]
+
+
+class Stages:
+    """Results of slow steps, shared by the models and settings that see the same pairs."""
+
+    def __init__(self) -> None:
+        self._results: dict[Hashable, Any] = {}
+        self._locks: dict[Hashable, threading.Lock] = {}
+
+    def once(self, key: Hashable, compute: Callable[[], Result]) -> Result:
+        """`key` must name the step and every setting that it depends on."""
+        with self._locks.setdefault(key, threading.Lock()):
+            if key not in self._results:
+                self._results[key] = compute()
+        return self._results[key]
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    """All that a model is told. There is no field for held-out pairs."""
+
+    data: Dataset
+    seed: int = 0
+    balanced: bool = True  # Give known and unknown pairs equal total weight.
+    forecast: bool = False  # Score for later discoveries, rather than for gaps in today's table.
+    # Only for `all_known` features: `data` then has every pair, and the loss may use just these cells.
+    loss_mask: np.ndarray | None = None
+    stages: Stages = field(default_factory=Stages)
+
+    @property
+    def labels(self) -> np.ndarray:
+        """(miRNAs, diseases) bool: the pairs that may be used as positives."""
+        return self.data.known if self.loss_mask is None else self.data.known & self.loss_mask
+
+
+def no_fit(key: jax.Array, inputs: Inputs) -> State:
+    return {}
+
+
+class Model(NamedTuple):
+    prepare: Callable[[Training], Inputs]
+    fit: Callable[[jax.Array, Inputs], State]
+    # (miRNAs, diseases); or (parts, miRNAs, diseases), whose sum under `weights` is the score.
+    score: Callable[[State, Inputs], jax.Array]
+    parts: tuple[str, ...] = ()
+    weights: tuple[float, ...] = ()
+    threshold: float | None = None  # The score that stands for a probability of 0.5, if there is one.
+    # For a model that can score entities that it was not fitted on: the inputs that `score` needs.
+    prepare_scoring: Callable[[Dataset], Inputs] | None = None
+    on_host: bool = False  # Neither compiled nor mapped, and so its scores keep their precision.
+
+    def total(self, output: np.ndarray) -> np.ndarray:
+        """The scores (miRNAs, diseases) from what `score` returned."""
+        if not self.parts:
+            return output
+        return sum(
+            (np.float32(weight) * part for weight, part in zip(self.weights, output, strict=True)),
+            np.float32(0),
+        )

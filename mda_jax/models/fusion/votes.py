@@ -1,0 +1,71 @@
+"""The ways in which similar entities vote for a pair."""
+
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+from scipy.linalg import lapack
+
+from mda_jax.models.fusion.kinship import Kernel
+
+_PSEUDOCOUNT = 0.5
+
+
+def _dense(matrix: np.ndarray | sparse.sparray) -> np.ndarray:
+    return matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
+
+
+class Side:
+    """The visible pairs as (entities, partners): miRNAs x diseases, or the reverse.
+
+    A kernel is (voters, entities), and every vote is (partners, entities).
+    """
+
+    def __init__(self, pairs: sparse.sparray) -> None:
+        self.pairs = sparse.csr_array(pairs, dtype=np.float32)
+        self.by_partner = self.pairs.T.tocsr()
+        self.degrees, self.partner_degrees = self.pairs.sum(axis=1), self.pairs.sum(axis=0)
+        self.present = (self.degrees > 0).astype(np.float32)
+
+    def overlap(self, damping: float = 0) -> np.ndarray:
+        """(entities, entities): shared partners, each weighted by its degree to the power -`damping`."""
+        weighted = self.by_partner * (np.maximum(self.partner_degrees, 1) ** -damping)[:, None]
+        return self.pairs @ weighted.toarray(order="C")
+
+    @cached_property
+    def shared(self) -> np.ndarray:
+        return self.overlap()
+
+    def total(self, kernel: Kernel, weights: sparse.sparray | None = None) -> np.ndarray:
+        """`weights` (entities, partners) stands in for the 0/1 pairs."""
+        return _dense((self.by_partner if weights is None else weights.T.tocsr()) @ kernel)
+
+    def mean(self, kernel: Kernel, weights: sparse.sparray | None = None) -> np.ndarray:
+        """The root of the share of an entity's neighbours that have the partner; near 0 with few neighbours."""
+        return np.sqrt(self.total(kernel, weights) / (self.present @ kernel + np.float32(0.02)))
+
+    def best(self, kernel: Kernel) -> np.ndarray:
+        """Close to the similarity of the nearest neighbour that has the partner: an 8-norm."""
+        for _ in range(3):
+            kernel = kernel * kernel
+        return np.sqrt(np.sqrt(np.sqrt(self.total(kernel))))
+
+    def lift(self, kernel: Kernel, prior: float) -> np.ndarray:
+        """The log of how much commoner the partner is among the neighbours' pairs than among all pairs.
+
+        It is shrunk to 0 by `prior` times the pairs that a typical entity's neighbours have.
+        """
+        usual = (self.partner_degrees + _PSEUDOCOUNT) / (self.partner_degrees + _PSEUDOCOUNT).sum()
+        seen = self.degrees @ kernel
+        shrinkage = np.float32(prior * seen.mean() + 1e-6)  # log(0/0) for an empty kernel.
+        return np.log((self.total(kernel) / usual[:, None] + shrinkage) / (seen + shrinkage))
+
+    def ridge(self, gram: np.ndarray, penalty: float | np.ndarray) -> np.ndarray:
+        """Each entity's pairs as a ridge regression on all the others' (EASE, Steck 2019)."""
+        matrix = gram.copy()
+        matrix[np.diag_indices_from(matrix)] += penalty
+        factor, _ = lapack.spotrf(matrix.T, overwrite_a=True)
+        upper, _ = lapack.spotri(factor, overwrite_c=True)
+        coefficients = (upper + upper.T) / -upper.diagonal()
+        np.fill_diagonal(coefficients, 0)
+        return np.arcsinh(10 * self.total(np.ascontiguousarray(coefficients)))
