@@ -1,0 +1,1 @@
+"""Splits, views, metrics and comparisons."""

@@ -1,0 +1,98 @@
+"""Running a model's folds side by side. This is the only code that knows about devices and hosts."""
+
+import logging
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import jax
+import numpy as np
+from ml_collections import ConfigDict
+
+from mda_jax.errors import InputError
+from mda_jax.models.contract import Inputs, Model, State
+
+_log = logging.getLogger(__name__)
+_FOLDS_ON_A_DEVICE = 10  # At once, under vmap and pmap.
+_CELLS_ON_A_DEVICE = 10_000_000
+
+
+def start(config: ConfigDict) -> None:
+    """Set JAX up for this process. It must come before any array is made."""
+    # Folds are run from several threads; each call must compute in its own, not wait in one queue.
+    jax.config.update("jax_cpu_enable_async_dispatch", False)
+    if config.devices:
+        jax.config.update("jax_num_cpu_devices", config.devices)
+    hosts = config.hosts
+    if hosts.count > 1:
+        _log.info("Waiting for all %d hosts", hosts.count)
+        # Hosts exchange results through the run folder, so they need no collectives, nor a port for them.
+        jax.config.update("jax_cpu_collectives_implementation", None)
+        by_hand = hosts.index >= 0
+        try:
+            jax.distributed.initialize(
+                coordinator_address=hosts.coordinator or None,
+                num_processes=hosts.count,
+                process_id=hosts.index if by_hand else None,
+                coordinator_bind_address=hosts.bind or None,
+                cluster_detection_method="deactivate" if by_hand else None,
+            )
+        except (ValueError, RuntimeError) as error:
+            raise InputError(
+                f"Cannot join the hosts ({error}). Outside SLURM set hosts.coordinator and hosts.index."
+            ) from None
+
+
+def host() -> tuple[int, int]:
+    """This host's index, and the number of hosts."""
+    return jax.process_index(), jax.process_count()
+
+
+def choose_mode(mode: str) -> str:
+    """On a CPU, one compiled fold to a thread beats batching, which overflows the cache."""
+    if mode != "auto":
+        return mode
+    if jax.default_backend() == "cpu":
+        return "threads"
+    return "pmap" if jax.local_device_count() > 1 else "vmap"
+
+
+def batch_size(mode: str, cells: int) -> int:
+    """How many folds of a grid of `cells` go into one call."""
+    on_a_device = min(_FOLDS_ON_A_DEVICE, max(1, _CELLS_ON_A_DEVICE // cells))
+    return {"vmap": on_a_device, "pmap": on_a_device * jax.local_device_count()}.get(mode, 1)
+
+
+class Runner:
+    """A model's `fit` and `score`, compiled once and mapped over folds."""
+
+    def __init__(self, model: Model, mode: str) -> None:
+        def fit_and_score(seed: jax.Array, inputs: Inputs) -> tuple[State, jax.Array]:
+            # A GPU would otherwise multiply in TF32, and its results would drift from a CPU's.
+            with jax.default_matmul_precision("float32"):
+                state = model.fit(jax.random.key(seed), inputs)
+                return state, model.score(state, inputs)
+
+        self._mode = "sequential" if model.on_host else mode
+        self._one: Callable[..., Any] = fit_and_score if model.on_host else jax.jit(fit_and_score)
+        self._vmapped = jax.jit(jax.vmap(fit_and_score))
+        # Not shard_map: by default it sums the gradients of zero-initialised biases across folds.
+        self._pmapped = jax.pmap(jax.vmap(fit_and_score), devices=jax.local_devices())
+
+    def __call__(self, seeds: Sequence[int], inputs: Sequence[Inputs]) -> list[tuple[State, np.ndarray]]:
+        """Each fold's state and output, on the host."""
+        folds = [(np.uint32(seed), own) for seed, own in zip(seeds, inputs, strict=True)]
+        shapes = [jax.tree.map(np.shape, own) for own in inputs]
+        if self._mode not in ("vmap", "pmap") or any(shape != shapes[0] for shape in shapes):
+            return [jax.device_get(self._one(*fold)) for fold in folds]
+        n_devices = jax.local_device_count() if self._mode == "pmap" else 1
+        padded = folds + folds[:1] * (-len(folds) % n_devices)
+        stacked = jax.tree.map(lambda *leaves: np.stack(leaves), *padded)
+        if self._mode == "pmap":
+            stacked = jax.tree.map(
+                lambda leaf: leaf.reshape(n_devices, len(padded) // n_devices, *leaf.shape[1:]), stacked
+            )
+            results = jax.device_get(self._pmapped(*stacked))
+            results = jax.tree.map(lambda leaf: leaf.reshape(len(padded), *leaf.shape[2:]), results)
+        else:
+            results = jax.device_get(self._vmapped(*stacked))
+        return [jax.tree.map(lambda leaf, at=at: leaf[at], results) for at in range(len(folds))]

@@ -1,0 +1,177 @@
+"""The run folder. `manifest.json` is written last, so only a finished run has one."""
+
+import json
+import os
+import platform
+import time
+import uuid
+import zipfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from mda_jax.data.tables import sha256
+from mda_jax.errors import InputError
+
+FORMAT_VERSION = 1
+MANIFEST, UNFINISHED, _JOBS = "manifest.json", "unfinished.json", "jobs"
+_PACKAGES = ("mda_jax", "jax", "jaxlib", "flax", "optax", "numpy", "scipy", "networkx", "gensim")
+# These say where and how a run is computed, not what; a run may be resumed with others.
+_PLACEMENT = ("parallel", "devices", "hosts")
+_PARTIAL = ".partial-"
+
+
+@contextmanager
+def atomic(path: Path) -> Iterator[Path]:
+    """A path to write to, which takes the place of `path` only once it is whole."""
+    partial = path.with_name(f"{_PARTIAL}{uuid.uuid4().hex}-{path.name}")
+    try:
+        yield partial
+        os.replace(partial, path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write_json(path: Path, content: Any, indent: int | None = 1) -> None:
+    with atomic(path) as partial:
+        partial.write_text(json.dumps(content, indent=indent, allow_nan=False) + "\n", encoding="utf-8")
+
+
+def write_arrays(path: Path, arrays: Mapping[str, Any]) -> None:
+    plain = {name: np.asarray(array) for name, array in arrays.items()}
+    assert not any(array.dtype.hasobject for array in plain.values()), "NumPy would pickle these."
+    with atomic(path) as partial:
+        np.savez(partial, **plain)  # type: ignore[arg-type]
+
+
+def new_folder_name(label: str) -> Path:
+    stem = Path("runs") / f"{time.strftime('%Y%m%d-%H%M%S')}-{label}"
+    return stem.with_name(f"{stem.name}-{uuid.uuid4().hex[:4]}")
+
+
+def refuse_finished(path: Path) -> None:
+    if (path / MANIFEST).exists():
+        raise InputError(
+            f"{path} holds a finished run, which is never overwritten. Choose another --workdir."
+        )
+
+
+class RunWriter:
+    """A run in progress. The same config and inputs carry on in an unfinished folder; others are refused."""
+
+    def __init__(self, path: Path, config: dict[str, Any], inputs: Mapping[str, str]) -> None:
+        self.path = path
+        versions = {
+            dist.name.lower(): dist.version
+            for name in _PACKAGES
+            for dist in metadata.distributions(name=name)
+        }
+        described = {
+            "format_version": FORMAT_VERSION,
+            "config": config,
+            "versions": {"python": platform.python_version(), **versions},
+            "inputs": dict(inputs),
+        }
+        self._manifest = json.loads(json.dumps(described))
+        refuse_finished(path)
+        try:
+            path.mkdir(parents=True, exist_ok=True)
+            present = [entry.name for entry in path.iterdir() if not entry.name.startswith(_PARTIAL)]
+            self.resumed = UNFINISHED in present
+            if self.resumed:
+                self._refuse_other(_read_json(path / UNFINISHED))
+            elif present:
+                raise InputError(f"{path} is not empty and holds no run. Choose a new or empty --workdir.")
+            else:
+                write_json(path / UNFINISHED, self._manifest)
+            (path / _JOBS).mkdir(exist_ok=True)
+        except OSError as error:
+            raise InputError(f"Cannot write to {path}: {error.strerror}. Choose another --workdir.") from None
+
+    def _refuse_other(self, started: dict[str, Any]) -> None:
+        from mda_jax.config import leaves  # ml_collections is slow to import, and reading a run does without.
+
+        before, now = dict(leaves(started)), dict(leaves(self._manifest))
+        for key in {**before, **now}:
+            if before.get(key) != now.get(key) and key.split(".")[:2] not in (
+                ["config", name] for name in _PLACEMENT
+            ):
+                raise InputError(
+                    f"{self.path} holds an unfinished run in which {key.removeprefix('config.')} was "
+                    f"{before.get(key)!r}, not {now.get(key)!r}. Repeat its command, or choose another --workdir."
+                )
+
+    def has_job(self, name: str) -> bool:
+        return (self.path / _JOBS / f"{name}.json").exists()
+
+    def load_job(self, name: str) -> dict[str, Any]:
+        return _read_json(self.path / _JOBS / f"{name}.json")
+
+    def save_job(self, name: str, result: dict[str, Any]) -> None:
+        write_json(self.path / _JOBS / f"{name}.json", result, indent=None)
+
+    def finish(self, **facts: Any) -> None:
+        for leftover in self.path.rglob(f"{_PARTIAL}*"):
+            leftover.unlink()
+        outputs = sorted(file for file in self.path.iterdir() if file.is_file() and file.name != UNFINISHED)
+        write_json(
+            self.path / MANIFEST,
+            self._manifest | facts | {"files": {file.name: sha256(file) for file in outputs}},
+        )
+        (self.path / UNFINISHED).unlink()
+
+
+class Run:
+    """A finished run, opened for reading. Each file is checked against the manifest as it is read."""
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self.path = Path(path).expanduser()
+        if not (self.path / MANIFEST).is_file():
+            if (self.path / UNFINISHED).is_file():
+                raise InputError(f"The run in {self.path} has not finished. Repeat its command to carry on.")
+            raise InputError(
+                f"There is no run in {self.path}. Make one: mda-jax --config=predict --workdir={self.path}"
+            )
+        self.manifest = _read_json(self.path / MANIFEST)
+        version = self.manifest.get("format_version")
+        if isinstance(version, int) and version > FORMAT_VERSION:
+            raise InputError(
+                f"{self.path} has format {version}, newer than the {FORMAT_VERSION} that this mda_jax reads. Upgrade it."
+            )
+        sections = [self.manifest.get(key) for key in ("config", "files")]
+        if version != FORMAT_VERSION or not all(isinstance(section, dict) for section in sections):
+            raise _damaged(self.path / MANIFEST)
+
+    def json(self, name: str) -> dict[str, Any]:
+        return _read_json(self._checked(name))
+
+    def arrays(self, name: str) -> dict[str, np.ndarray]:
+        try:
+            with np.load(self._checked(name), allow_pickle=False) as arrays:
+                return dict(arrays)
+        except (zipfile.BadZipFile, EOFError, ValueError):
+            raise _damaged(self.path / name) from None
+
+    def _checked(self, name: str) -> Path:
+        path = self.path / name
+        if not path.is_file() or sha256(path) != self.manifest["files"].get(name):
+            raise _damaged(path)
+        return path
+
+
+def _damaged(path: Path) -> InputError:
+    return InputError(f"{path} is missing or damaged. Restore it, or repeat the run in a new folder.")
+
+
+def _read_json(path: Path) -> dict[str, Any]:
+    try:
+        content = json.loads(path.read_text(encoding="utf-8"))
+    except (OSError, ValueError):
+        raise _damaged(path) from None
+    if not isinstance(content, dict):
+        raise _damaged(path)
+    return content
