@@ -1,0 +1,15 @@
+"""DMFVAE's study of the latent size."""
+
+from mda_jax.config import make_config
+
+
+def get_config(variant=""):
+    return make_config(
+        {
+            "task": "sweep",
+            "model": "dmfvae",
+            "data.source": "hmdd20",
+            "sweep.grid": "dmfvae.latent_size=32,64,128,256",
+        },
+        variant,
+    )

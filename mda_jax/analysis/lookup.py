@@ -1,0 +1,108 @@
+"""From what a user types to a disease or a miRNA of a run. It never guesses."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from mda_jax.analysis.identity import Identities
+from mda_jax.data.dataset import Dataset, MirnaInfo
+from mda_jax.data.names import disease_words, fold, looks_like_mirna, standard_mirna_name, tidy
+from mda_jax.errors import InputError, MissingFileError
+
+_SUGGESTIONS = 5
+
+
+class Match(NamedTuple):
+    index: int | None  # type: ignore[assignment]  # None for a MeSH disease that is not in the data.
+    descriptor: str
+    note: str
+
+
+def find_disease(data: Dataset, query: str) -> Match:
+    mesh, descriptors = data.annotations.mesh, data.annotations.descriptors
+    words = disease_words(query)
+    spelled = [at for at, name in enumerate(data.diseases) if fold(name) == fold(query)]
+    worded = [at for at, name in enumerate(data.diseases) if words and disease_words(name) == words]
+    if spelled or worded:
+        descriptor = descriptors[(spelled or worded)[0]]
+    else:
+        # "Alzheimer's" is short for "Alzheimer's disease".
+        descriptor = mesh.resolve(query) or (mesh.resolve(f"{query} disease") if words else "")
+    fitting = list(
+        dict.fromkeys(
+            [*spelled, *worded, *(at for at, own in enumerate(descriptors) if own and own == descriptor)]
+        )
+    )
+    heading = mesh.descriptors[descriptor].heading if descriptor else ""
+    if fitting:
+        counts = data.known.sum(axis=0)
+        best = max(spelled or worded or fitting, key=lambda at: counts[at])
+        note = f"{query!r} matched {data.diseases[best]}" + (
+            f" (MeSH {descriptor}, {heading})." if descriptor else "."
+        )
+        return Match(best, descriptor, note + _also(data.diseases, fitting, best, counts))
+    if descriptor:
+        return Match(None, descriptor, f"{query!r} matched {heading} (MeSH {descriptor}).")
+    terms = {
+        term: own.heading for own in mesh.descriptors.values() for term in (own.heading, *own.entry_terms)
+    }
+    hint = _suggest(query, terms | {name: name for name in data.diseases})
+    raise InputError(
+        f"No disease in {data.release} or MeSH is called {query!r}. {hint or 'Try its MeSH heading or ID.'}"
+    )
+
+
+def find_mirna(data: Dataset, query: str) -> Match:
+    identities, standard = Identities(data), standard_mirna_name(query)
+    spelled = [at for at, name in enumerate(data.mirnas) if fold(name) == fold(query)]
+    spelled = spelled or [at for at, name in enumerate(data.mirnas) if standard_mirna_name(name) == standard]
+    by_accession = [
+        at
+        for at, info in enumerate(data.annotations.mirnas)
+        if query.upper() in info.accessions and not info.generic
+    ]
+    fitting = list(dict.fromkeys([*spelled, *by_accession, *identities.same_as(query, MirnaInfo())]))
+    if not fitting and looks_like_mirna(query):
+        fitting = identities.same_as(query, _mirbase_info(query))
+    if not fitting:
+        hint = _suggest(standard, {name: name for name in data.mirnas})
+        raise InputError(f"No miRNA in {data.release} is called {query!r}. {hint}".strip())
+    counts = data.known.sum(axis=1)
+    best = max(spelled or fitting, key=lambda at: counts[at])
+    return Match(
+        best, "", f"{query!r} matched {data.mirnas[best]}." + _also(data.mirnas, fitting, best, counts)
+    )
+
+
+def _mirbase_info(query: str) -> MirnaInfo:
+    """Former names and mature accessions are known only to miRBase itself."""
+    from mda_jax.data.mirbase import load_mirbase
+
+    try:
+        return load_mirbase({}).resolve(query)
+    except MissingFileError:
+        return MirnaInfo()
+
+
+def _also(names: tuple[str, ...], fitting: Iterable[int], best: int, counts: np.ndarray) -> str:
+    others = [f"{names[at]} ({counts[at]} known)" for at in fitting if at != best]
+    return f" It was used, with {counts[best]} known; these also fit: {'; '.join(others)}." if others else ""
+
+
+def _suggest(query: str, shown_as: dict[str, str]) -> str:
+    from rapidfuzz import fuzz, process, utils
+
+    def close(scorer: object, cutoff: int) -> list[str]:
+        found = process.extract(
+            tidy(query)[:200],
+            list(shown_as),
+            scorer=scorer,
+            processor=utils.default_process,
+            limit=30,
+            score_cutoff=cutoff,  # type: ignore[call-overload]
+        )
+        return [shown_as[term] for term, _, _ in found]
+
+    names = list(dict.fromkeys(close(fuzz.token_sort_ratio, 75) + close(fuzz.WRatio, 88)))[:_SUGGESTIONS]
+    return f"Did you mean: {'; '.join(names)}?" if names else ""

@@ -1,0 +1,90 @@
+"""A model trained on all known pairs, with what is needed to explain its scores."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from mda_jax.analysis.evidence import Evidence
+from mda_jax.data.dataset import Dataset
+from mda_jax.data.storage import pack, unpack
+from mda_jax.errors import InputError
+from mda_jax.runs import Run, write_arrays, write_json
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Prediction:
+    data: Dataset
+    model: str
+    settings: dict[str, Any]
+    scores: np.ndarray  # (miRNAs, diseases). They order candidates; they are not probabilities.
+    contributions: dict[str, np.ndarray]  # By name, each (miRNAs, diseases); they add up to the scores.
+    fame: np.ndarray  # (miRNAs,): the mean standardised score over all diseases.
+    mirna_relatedness: np.ndarray  # (miRNAs, miRNAs), for choosing the known pairs to cite.
+    disease_relatedness: np.ndarray  # (diseases, diseases)
+    evidence: tuple[Evidence, ...]
+    track_record: dict[str, float] | None
+    weights: Callable[[], dict[str, np.ndarray]]  # The fitted model, read only when it is needed.
+
+    def __repr__(self) -> str:
+        return f"Prediction by {self.model} on {self.data}"
+
+    def with_evidence(self, *more: Evidence) -> Prediction:
+        return replace(self, evidence=(*self.evidence, *more))
+
+    def rescore(self) -> np.ndarray:
+        """The scores (miRNAs, diseases), computed again from the fitted model."""
+        from mda_jax.analysis.fitted import rescore  # Imports JAX.
+
+        return rescore(self)
+
+    def write(self, folder: Path) -> None:
+        names, arrays = pack(self.data)
+        grid = {"mirnas": self.data.mirnas, "diseases": self.data.diseases, "known": self.data.known}
+        write_arrays(folder / "scores.npz", {"scores": self.scores, **grid})
+        write_json(folder / "dataset.json", names, indent=None)
+        write_arrays(folder / "dataset.npz", arrays)
+        write_arrays(folder / "model.npz", self.weights())
+        related = {
+            "mirna_relatedness": self.mirna_relatedness,
+            "disease_relatedness": self.disease_relatedness,
+        }
+        parts = {f"contribution.{name}": part for name, part in self.contributions.items()}
+        write_arrays(folder / "reasons.npz", {"fame": self.fame, **related, **parts})
+        described = {"model": self.model, "settings": self.settings, "track_record": self.track_record}
+        write_json(
+            folder / "prediction.json",
+            described | {"evidence": [e._asdict() for e in self.evidence]},
+            indent=None,
+        )
+
+
+def load_run(path: str | os.PathLike[str]) -> Prediction:
+    """Open the folder of a finished `task=predict` run."""
+    run = Run(path)
+    if run.manifest["config"].get("task") != "predict":
+        raise InputError(
+            f"{run.path} holds an evaluation, not predictions. Make some: mda-jax --config=predict"
+        )
+    described, reasons = run.json("prediction.json"), run.arrays("reasons.npz")
+    return Prediction(
+        data=unpack(run.json("dataset.json"), run.arrays("dataset.npz")),
+        model=described["model"],
+        settings=described["settings"],
+        scores=run.arrays("scores.npz")["scores"],
+        contributions={
+            name.partition(".")[2]: part for name, part in reasons.items() if name.startswith("contribution.")
+        },
+        fame=reasons["fame"],
+        mirna_relatedness=reasons["mirna_relatedness"],
+        disease_relatedness=reasons["disease_relatedness"],
+        evidence=tuple(Evidence(**source) for source in described["evidence"]),
+        track_record=described["track_record"],
+        weights=cache(lambda: run.arrays("model.npz")),
+    )

@@ -1,0 +1,62 @@
+"""Results on standard output; progress and notes on standard error."""
+
+import logging
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from mda_jax.report.tables import TextTable
+
+_PIPED_WIDTH = 170
+
+
+def note(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+def print_tables(tables: Iterable[TextTable]) -> None:
+    """Every cell is passed as plain text, so that brackets in a name are not read as markup."""
+    console = Console(width=None if sys.stdout.isatty() else _PIPED_WIDTH)
+    for title, header, rows, caption in tables:
+        table = Table(box=box.SIMPLE_HEAD, show_header=any(header), show_edge=False, collapse_padding=True)
+        for name in header:
+            table.add_column(Text(name), overflow="fold")
+        for row in rows:
+            table.add_row(*map(Text, row))
+        console.print(Text(title, "bold"), table, *([Text(caption)] if caption else []), "", sep="\n")
+
+
+class _Notes(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        note(record.getMessage())
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[int, int], None]]:
+    """Show the library's notes and a bar; without a terminal, a line for each tenth."""
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, SpinnerColumn, TimeElapsedColumn
+
+    logger, handler = logging.getLogger("mda_jax"), _Notes()
+    logger.setLevel(logging.INFO)
+    logger.addHandler(handler)
+    logger.propagate = False
+    columns = SpinnerColumn(), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
+    bar = Progress(*columns, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
+    task = bar.add_task("", total=None)
+
+    def advance(done: int, total: int) -> None:
+        if bar.disable and 10 * done // max(1, total) > 10 * bar.tasks[0].completed // max(1, total):
+            note(f"{done}/{total} done after {bar.tasks[0].elapsed:.0f} s")
+        bar.update(task, completed=done, total=total)
+
+    try:
+        with bar:
+            yield advance
+    finally:
+        logger.removeHandler(handler)
+        logger.propagate = True

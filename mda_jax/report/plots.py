@@ -1,0 +1,114 @@
+"""Plots, as PNG."""
+
+import io
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import matplotlib
+import numpy as np
+from matplotlib.figure import Figure
+
+from mda_jax.evaluation.summary import Results
+from mda_jax.evaluation.views import CURVE_POINTS, RECALL_TOPS
+
+if TYPE_CHECKING:
+    from mda_jax.analysis.enrichment import Term
+
+_LEAK_MARK = "Held-out pairs were visible to the features"
+_TERMS_SHOWN = 20
+_NAMES_ARE_NOT_TEX = {"text.parse_math": False}
+
+
+def _style(model: str) -> dict[str, Any]:
+    return {"color": "0.45", "linestyle": "--"} if model == "popularity" else {}
+
+
+def _png(figure: Figure, leaky: bool = False) -> bytes:
+    if leaky:
+        figure.suptitle(_LEAK_MARK, color="firebrick")
+    figure.savefig(content := io.BytesIO(), format="png", dpi=110)
+    return content.getvalue()
+
+
+def curves(results: Results, kind: str, leaky: bool) -> bytes:
+    """`kind` is `roc` or `pr`: each view's mean curve, with the range of the folds."""
+    labels = {"roc": ("False positive rate", "True positive rate"), "pr": ("Recall", "Precision")}[kind]
+    figure = Figure((11, 4))
+    figure.subplots_adjust(left=0.06, right=0.985, bottom=0.13, top=0.85, wspace=0.22)
+    views = results["popularity"][0]["curves"]
+    for axes, view in zip(figure.subplots(1, len(views)), views, strict=True):
+        for model, folds in results.items():
+            lines = np.array([fold["curves"][view][kind] for fold in folds])
+            [line] = axes.plot(CURVE_POINTS, lines.mean(axis=0), label=model, **_style(model))
+            axes.fill_between(
+                CURVE_POINTS, lines.min(axis=0), lines.max(axis=0), color=line.get_color(), alpha=0.12, lw=0
+            )
+        axes.set(title=view, xlabel=labels[0], ylabel=labels[1], xlim=(0, 1), ylim=(0, 1.02))
+    axes.legend(frameon=False, loc="lower right" if kind == "roc" else "upper right")
+    return _png(figure, leaky)
+
+
+def recall(summary: Mapping[str, Any]) -> bytes:
+    view = "diseases" if "diseases" in summary["models"]["popularity"] else "ranking"
+    figure = Figure((6.5, 4))
+    figure.subplots_adjust(left=0.11, right=0.97, bottom=0.13, top=0.85)
+    axes = figure.subplots()
+    for model, views in summary["models"].items():
+        means, spreads = (
+            [views[view][f"recall@{top}"][key] for top in RECALL_TOPS] for key in ("mean", "std")
+        )
+        axes.errorbar(RECALL_TOPS, means, spreads, label=model, marker="o", capsize=3, **_style(model))
+    title = "Mean over the named diseases" if view == "diseases" else "Mean over diseases"
+    axes.set(title=title, xlabel="Candidates tested for a disease", ylabel="Recall", xticks=RECALL_TOPS)
+    axes.legend(frameon=False, loc="lower right")
+    return _png(figure, "warning" in summary)
+
+
+@matplotlib.rc_context(_NAMES_ARE_NOT_TEX)
+def sweep(points: Sequence[Mapping[str, Any]], metric: str) -> bytes:
+    view, name = metric.split(".")
+    figure = Figure((9, 1.8 + 0.4 * len(points)), layout="constrained")
+    axes = figure.subplots()
+    series = defaultdict(list)
+    for place, point in enumerate(points):
+        for model, views in point["models"].items():
+            if entry := views.get(view, {}).get(name):
+                series[model].append((place, entry["mean"], entry["std"]))
+    for model, values in series.items():
+        places, means, spreads = zip(*values, strict=True)
+        axes.errorbar(
+            means,
+            places,
+            xerr=spreads,
+            label=model,
+            marker="o",
+            capsize=3,
+            **_style(model) | {"linestyle": ""},
+        )
+    labels = [
+        ", ".join(f"{key.rpartition('.')[2]}={value}" for key, value in point["settings"].items())
+        for point in points
+    ]
+    axes.set(
+        xlabel=f"{view} {name}, mean and spread over folds", yticks=range(len(points)), yticklabels=labels
+    )
+    axes.invert_yaxis()
+    axes.legend(frameon=False)
+    return _png(figure, any("warning" in point for point in points))
+
+
+@matplotlib.rc_context(_NAMES_ARE_NOT_TEX)
+def enrichment(terms: Sequence["Term"], title: str) -> bytes:
+    shown = terms[:_TERMS_SHOWN][::-1]
+    figure = Figure((9, 1.6 + 0.3 * len(shown)), layout="constrained")
+    axes = figure.subplots()
+    for kind in dict.fromkeys(term.kind for term in terms[:_TERMS_SHOWN]):
+        places = [place for place, term in enumerate(shown) if term.kind == kind]
+        axes.barh(places, [-np.log10(max(shown[place].fdr, 1e-300)) for place in places], label=kind)
+    axes.axvline(-np.log10(0.05), color="0.3", linestyle="--", label="FDR 0.05")
+    labels = [f"{term.name[:50]} ({term.in_shortlist}/{term.in_background})" for term in shown]
+    axes.set(xlabel="-log10 FDR", yticks=range(len(shown)), yticklabels=labels)
+    axes.legend(frameon=False, loc="lower right")
+    figure.suptitle(title)
+    return _png(figure)

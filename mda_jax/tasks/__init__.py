@@ -1,0 +1,1 @@
+"""What a config can ask for: evaluate, sweep or predict. Each fills a run folder."""
