@@ -4,6 +4,4 @@ from mda_jax.config import CNNMDA_DISEASES, make_config
 
 
 def get_config(variant=""):
-    return make_config(
-        {"model": "cnnmda", "data.source": "hmdd20", "protocol.diseases": CNNMDA_DISEASES}, variant
-    )
+    return make_config({"model": "cnnmda", "data.source": "hmdd20", "protocol.diseases": CNNMDA_DISEASES}, variant)

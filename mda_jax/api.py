@@ -91,17 +91,11 @@ def cross_validate(
         names, functions = [], list(models.items())
     else:
         names = [model for model in listed if isinstance(model, str)]
-        functions = [
-            (getattr(model, "__name__", "model"), model) for model in listed if not isinstance(model, str)
-        ]
+        functions = [(getattr(model, "__name__", "model"), model) for model in listed if not isinstance(model, str)]
     own = {name: from_function(name, function) for name, function in functions}
     if len(own) < len(functions) or own.keys() & set(MODELS):
-        raise InputError(
-            "Two models have one name. Rename a function, or pass a dictionary of names and functions."
-        )
-    config = _config(
-        {"model": ",".join(names) or "popularity", "seed": seed, "protocol": protocol}, settings, variant
-    )
+        raise InputError("Two models have one name. Rename a function, or pass a dictionary of names and functions.")
+    config = _config({"model": ",".join(names) or "popularity", "seed": seed, "protocol": protocol}, settings, variant)
     experiment = checked(Experiment(config, data, own))
     return Evaluation(summarise(run_jobs([experiment])[0], experiment.config, data.release))
 

@@ -114,8 +114,8 @@ _DEFAULTS: dict[str, Any] = {
         "activation": "relu",
         "steps": 400,
         "batch_size": 64,
-        "learning_rate": 2e-2,
-        "weight_decay": 1.0,
+        "learning_rate": 5e-3,
+        "weight_decay": 3.0,
         "views": 5,
     },
     "fusion": {
@@ -134,7 +134,7 @@ _DEFAULTS: dict[str, Any] = {
         "learning_rate": 1e-2,
         "weight_decay": 0.3,
         "dated_decay": 1.5,
-        "undated_decay": 15.0,
+        "undated_decay": 25.0,
         "trait_noise": 0.3,
         "ranking_weight": 1.0,
     },
@@ -170,7 +170,7 @@ _PAPER: dict[str, dict[str, Any]] = {
         "dmfvae.steps": 1000,
         "dmfvae.learning_rate": 5e-2,
     },
-    "cnnmda": {"protocol.features": "all_known", "cnnmda.weight_decay": 0.0},
+    "cnnmda": {"protocol.features": "all_known", "cnnmda.learning_rate": 2e-2, "cnnmda.weight_decay": 0.0},
 }
 
 
@@ -181,9 +181,7 @@ def make_config(overrides: Mapping[str, Any] | None = None, variant: str = "") -
     for name in filter(None, variant.split(",")):
         paper = _PAPER.get(model_names(config)[0])
         if name not in ("paper", "quick") or (name == "paper" and paper is None):
-            raise InputError(
-                f"This config has no variant {name!r}. There is quick, and paper for the papers' models."
-            )
+            raise InputError(f"This config has no variant {name!r}. There is quick, and paper for the papers' models.")
         override(config, paper if name == "paper" and paper else _QUICK)
     return config
 
@@ -213,13 +211,7 @@ def override(config: ConfigDict, overrides: Mapping[str, Any]) -> None:
 def _convert(key: str, value: Any, default: Any) -> Any:
     if isinstance(default, tuple):
         item = default[0] if default else ""
-        items = (
-            _split(key, value)
-            if isinstance(value, str)
-            else value
-            if isinstance(value, list | tuple)
-            else [value]
-        )
+        items = _split(key, value) if isinstance(value, str) else value if isinstance(value, list | tuple) else [value]
         return tuple(_convert(key, each, item) for each in items)
     text = str(value).strip()
     try:

@@ -55,9 +55,7 @@ def new_folder_name(label: str) -> Path:
 
 def refuse_finished(path: Path) -> None:
     if (path / MANIFEST).exists():
-        raise InputError(
-            f"{path} holds a finished run, which is never overwritten. Choose another --workdir."
-        )
+        raise InputError(f"{path} holds a finished run, which is never overwritten. Choose another --workdir.")
 
 
 class RunWriter:
@@ -65,11 +63,7 @@ class RunWriter:
 
     def __init__(self, path: Path, config: dict[str, Any], inputs: Mapping[str, str]) -> None:
         self.path = path
-        versions = {
-            dist.name.lower(): dist.version
-            for name in _PACKAGES
-            for dist in metadata.distributions(name=name)
-        }
+        versions = {dist.name.lower(): dist.version for name in _PACKAGES for dist in metadata.distributions(name=name)}
         described = {
             "format_version": FORMAT_VERSION,
             "config": config,
@@ -97,9 +91,7 @@ class RunWriter:
 
         before, now = dict(leaves(started)), dict(leaves(self._manifest))
         for key in {**before, **now}:
-            if before.get(key) != now.get(key) and key.split(".")[:2] not in (
-                ["config", name] for name in _PLACEMENT
-            ):
+            if before.get(key) != now.get(key) and key.split(".")[:2] not in (["config", name] for name in _PLACEMENT):
                 raise InputError(
                     f"{self.path} holds an unfinished run in which {key.removeprefix('config.')} was "
                     f"{before.get(key)!r}, not {now.get(key)!r}. Repeat its command, or choose another --workdir."
@@ -140,7 +132,7 @@ class Run:
         version = self.manifest.get("format_version")
         if isinstance(version, int) and version > FORMAT_VERSION:
             raise InputError(
-                f"{self.path} has format {version}, newer than the {FORMAT_VERSION} that this mda_jax reads. Upgrade it."
+                f"{self.path} has format {version}, newer than this mda_jax reads ({FORMAT_VERSION}). Upgrade mda_jax."
             )
         sections = [self.manifest.get(key) for key in ("config", "files")]
         if version != FORMAT_VERSION or not all(isinstance(section, dict) for section in sections):

@@ -65,13 +65,9 @@ def validate(config: ConfigDict) -> None:
     if protocol.features == "all_known" and (
         protocol.split in ("time", "huang2019") or config.task not in ("evaluate", "sweep")
     ):
-        raise InputError(
-            "protocol.features=all_known only reproduces cross-validated figures. Use train_only here."
-        )
+        raise InputError("protocol.features=all_known only reproduces cross-validated figures. Use train_only here.")
     if protocol.inner and protocol.split == "huang2019":
-        raise InputError(
-            "The huang2019 split has no inner split. Choose settings on protocol.split=time instead."
-        )
+        raise InputError("The huang2019 split has no inner split. Choose settings on protocol.split=time instead.")
     if config.task == "predict" and len(model_names(config)) > 1:
         raise InputError(f"task=predict trains one model, but model is {config.model!r}.")
     if config.task not in ("evaluate", "sweep") and config.hosts.count > 1:
@@ -90,11 +86,5 @@ def _check(key: str, value: object) -> None:
     elif isinstance(value, int | float) and not isinstance(value, bool):
         low, high = _RANGES.get(key) or _RANGES.get(key.rpartition(".")[2]) or (_TINY, math.inf)
         if not (low <= value <= high and math.isfinite(value)):
-            allowed = (
-                "positive"
-                if low == _TINY
-                else f"at least {low}"
-                if high == math.inf
-                else f"from {low} to {high}"
-            )
+            allowed = "positive" if low == _TINY else f"at least {low}" if high == math.inf else f"from {low} to {high}"
             raise InputError(f"{key} must be {allowed}, not {value}.")

@@ -32,18 +32,14 @@ class Shortlist:
 
     def __repr__(self) -> str:
         lines = [
-            f"{row['rank']:>3}  {row['mirna']}  {row['disease']}  {row['score']}  {row['status']}"
-            for row in self.rows
+            f"{row['rank']:>3}  {row['mirna']}  {row['disease']}  {row['score']}  {row['status']}" for row in self.rows
         ]
         return "\n".join([self.title, *lines, *self.notes])
 
     @property
     def rows(self) -> list[dict[str, Any]]:
         """One flat dictionary for each candidate, ready for `pandas.DataFrame`."""
-        return [
-            dict(zip(header(self.ranker), row, strict=True))
-            for row in table_rows(self.ranker, self.candidates)
-        ]
+        return [dict(zip(header(self.ranker), row, strict=True)) for row in table_rows(self.ranker, self.candidates)]
 
 
 def rank(
@@ -54,11 +50,7 @@ def rank(
         raise InputError("Name either a disease or a miRNA.")
     if top < 1 or order not in ORDERS:
         raise InputError(f"top must be at least 1, and order one of {', '.join(ORDERS)}.")
-    return (
-        _by_disease(prediction, disease, top, order)
-        if disease.strip()
-        else _by_mirna(prediction, mirna, top, order)
-    )
+    return _by_disease(prediction, disease, top, order) if disease.strip() else _by_mirna(prediction, mirna, top, order)
 
 
 def _by_disease(prediction: Prediction, query: str, top: int, order: str) -> Shortlist:
@@ -95,11 +87,9 @@ def _by_mirna(prediction: Prediction, query: str, top: int, order: str) -> Short
     key = (
         prediction.scores[row, columns]
         if order == "score"
-        else np.array([ranker.specificity(at)[row] for at in columns])
+        else np.array([ranker.specificity(at)[row] for at in columns.tolist()])
     )
-    candidates = [
-        ranker.describe(at, [row])[0] for at in columns[np.argsort(-key, kind="stable")[:top]].tolist()
-    ]
+    candidates = [ranker.describe(at, [row])[0] for at in columns[np.argsort(-key, kind="stable")[:top]].tolist()]
     left_out = f"Its {len(prediction.data.diseases) - len(columns)} known diseases are left out."
     notes = [f"{matched} {left_out}", *general_notes(prediction, None)]
     return Shortlist(
@@ -136,9 +126,7 @@ def general_notes(prediction: Prediction, order: str | None) -> list[str]:
             f"averaged over the {record['diseases']} of {record['all_diseases']} diseases that gained any miRNA."
         )
     elif order:
-        notes.append(
-            "No track record was measured: that needs data with PMIDs or years, and predict.backtest."
-        )
+        notes.append("No track record was measured: that needs data with PMIDs or years, and predict.backtest.")
     return notes
 
 

@@ -44,22 +44,19 @@ def enrich(shortlist: Shortlist, sets: Sequence[str] = KINDS) -> Enrichment:
     twins = shortlist.ranker.identities.twins
     # Each miRNA once, under the name that the shortlist has for it.
     background = (
-        set(shortlist.ranker.ordered(column, "score").tolist()) - {t for row in chosen for t in twins[row]}
-        | chosen
+        set(shortlist.ranker.ordered(column, "score").tolist()) - {t for row in chosen for t in twins[row]} | chosen
     )
     terms, notes = [], []
     for kind in sets:
         members = {name: rows & background for name, rows in _sets(kind, shortlist).items()}
         # Only a miRNA with a known target can be in a gene set, so the others would inflate every test.
         universe = (
-            background & set(data.annotations.targets.mirna.tolist())
-            if _is_of_genes(kind, shortlist)
-            else background
+            background & set(data.annotations.targets.mirna.tolist()) if _is_of_genes(kind, shortlist) else background
         )
         members = {name: rows for name, rows in members.items() if len(rows) >= _SMALLEST_SET}
         drawn, label = chosen & universe, Path(kind).name
         notes.append(
-            f"{label}: {len(members)} sets; {len(drawn)} shortlisted against a background of {len(universe)} candidates."
+            f"{label}: {len(members)} sets; {len(drawn)} tested against a background of {len(universe)} candidates."
         )
         if members and drawn:
             sizes, hits = np.array([(len(rows), len(rows & drawn)) for rows in members.values()]).T
@@ -74,12 +71,11 @@ def enrich(shortlist: Shortlist, sets: Sequence[str] = KINDS) -> Enrichment:
                 strict=True,
             )
             for (name, rows), figures in zip(members.items(), numbers, strict=True):
-                terms.append(
-                    Term(label, name, *figures, "; ".join(data.mirnas[row] for row in sorted(rows & drawn)))
-                )
+                terms.append(Term(label, name, *figures, "; ".join(data.mirnas[row] for row in sorted(rows & drawn))))
     notes.append(
         f"The background is every candidate miRNA for {data.diseases[column]} in {data.release}. A shortlist favours "
-        "well-studied miRNAs and was made from the same families and diseases, so this describes it and does not confirm it."
+        "well-studied miRNAs and was made from the same families and diseases, so this describes it and does not "
+        "confirm it."
     )
     return Enrichment(sorted((term for term in terms if term.in_shortlist), key=lambda term: term.p), notes)
 
@@ -96,8 +92,7 @@ def _sets(kind: str, shortlist: Shortlist) -> dict[str, set[int]]:
             regulators[gene.upper()].add(row)
         listed = _read_gmt(kind, data) if regulators else {}
         return {
-            name: {row for gene in genes for row in regulators.get(gene.upper(), ())}
-            for name, genes in listed.items()
+            name: {row for gene in genes for row in regulators.get(gene.upper(), ())} for name, genes in listed.items()
         }
     same_as = shortlist.ranker.identities.same_as
     return {
@@ -113,8 +108,7 @@ def _is_of_genes(kind: str, shortlist: Shortlist) -> bool:
     data = shortlist.ranker.data
     members = {member for listed in _read_gmt(kind, data).values() for member in listed}
     genes = len(
-        {member.upper() for member in members}
-        & {gene.upper() for gene in data.annotations.targets.gene.tolist()}
+        {member.upper() for member in members} & {gene.upper() for gene in data.annotations.targets.gene.tolist()}
     )
     mirnas = sum(bool(shortlist.ranker.identities.same_as(member, MirnaInfo())) for member in members)
     if not genes + mirnas:
@@ -132,9 +126,7 @@ def _invert(labels: Iterable[Iterable[str]]) -> dict[str, set[int]]:
 
 def _read_gmt(kind: str, data: Dataset) -> dict[str, list[str]]:
     path = (
-        fetch_recorded("targets/hallmark.gmt", data.account.hashes)
-        if kind == "functions"
-        else Path(kind).expanduser()
+        fetch_recorded("targets/hallmark.gmt", data.account.hashes) if kind == "functions" else Path(kind).expanduser()
     )
     if not path.is_file():
         raise InputError(f"{kind!r} is neither a GMT file nor one of {', '.join(KINDS)}.")

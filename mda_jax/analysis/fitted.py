@@ -34,9 +34,7 @@ def fit(data: Dataset, config: ConfigDict, evidence: Sequence[Evidence] = ()) ->
 
     def train(data: Dataset) -> Prediction:
         with threadpool_limits(1, "blas"):
-            inputs = model.prepare(
-                Training(data, config.seed, config.protocol.negatives == "balanced", forecast=True)
-            )
+            inputs = model.prepare(Training(data, config.seed, config.protocol.negatives == "balanced", forecast=True))
         [(state, output)] = runner([config.seed], [inputs])
         weights = _flatten(state, None if model.prepare_scoring else inputs)
         del inputs
@@ -47,18 +45,12 @@ def fit(data: Dataset, config: ConfigDict, evidence: Sequence[Evidence] = ()) ->
         settings = settings_of(name, config).to_dict()
         related = mirna_relatedness(data), disease_relatedness(data)
         parts = _contributions(model, output)
-        return Prediction(
-            data, name, settings, scores, parts, fame, *related, tuple(evidence), None, lambda: weights
-        )
+        return Prediction(data, name, settings, scores, parts, fame, *related, tuple(evidence), None, lambda: weights)
 
     track_record = None
     if config.predict.backtest and data.is_dated:
-        protocol = ConfigDict(
-            {"split": "time", "cut": config.protocol.cut or default_cut(data), "inner": False}
-        )
-        _log.info(
-            "Looking back: training %s on the reports up to %s; this includes compilation", name, protocol.cut
-        )
+        protocol = ConfigDict({"split": "time", "cut": config.protocol.cut or default_cut(data), "inner": False})
+        _log.info("Looking back: training %s on the reports up to %s; this includes compilation", name, protocol.cut)
         try:
             split = make_split(data, protocol, config.seed, 0, 0)
             track_record = {"cut": protocol.cut, **_hit_rates(train(split.train), split.positives)}
@@ -76,9 +68,7 @@ def _hit_rates(earlier: Prediction, later: np.ndarray) -> dict[str, float]:
     active = np.flatnonzero(later.any(axis=0)).tolist()
     rates = {"diseases": len(active), "all_diseases": later.shape[1]}
     for order in ("score", "specificity", "popularity"):
-        hits = np.concatenate(
-            [later[ranker.ordered(column, order)[:_BACKTEST_TOP], column] for column in active]
-        )
+        hits = np.concatenate([later[ranker.ordered(column, order)[:_BACKTEST_TOP], column] for column in active])
         rates[order] = float(hits.mean()) if len(hits) else 0.0
     return {
         **rates,

@@ -26,8 +26,8 @@ class Identities:
     def same_as(self, name: str, info: MirnaInfo) -> list[int]:
         """The data's rows for the miRNA of any name."""
         products = _products(name, info)
-        rows = {row for product in products for row in self._making.get(product, ())}
-        return sorted(rows or self._making.get(standard_mirna_name(name, parts=("letters",)), ()))
+        rows = {row for product in products for row in self._making.get(product, [])}
+        return sorted(rows) or self._making.get(standard_mirna_name(name, parts=("letters",)), [])
 
     @cached_property
     def twins(self) -> list[list[int]]:
@@ -39,9 +39,7 @@ class Identities:
     def members(self) -> dict[int, list[int]]:
         """For a row such as let-7, which names no member, the rows of the members."""
         return {
-            row: sorted(
-                {other for mature in info.matures for other in self._making.get(mature.lower(), ())} - {row}
-            )
+            row: sorted({other for mature in info.matures for other in self._making.get(mature.lower(), ())} - {row})
             for row, info in enumerate(self._data.annotations.mirnas)
             if info.generic
         }

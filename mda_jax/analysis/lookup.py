@@ -7,14 +7,15 @@ import numpy as np
 
 from mda_jax.analysis.identity import Identities
 from mda_jax.data.dataset import Dataset, MirnaInfo
-from mda_jax.data.names import disease_words, fold, looks_like_mirna, standard_mirna_name, tidy
+from mda_jax.data.names import disease_words, fold, looks_like_mirna, standard_mirna_name
 from mda_jax.errors import InputError, MissingFileError
 
 _SUGGESTIONS = 5
+_LONGEST_QUERY = 200
 
 
 class Match(NamedTuple):
-    index: int | None  # type: ignore[assignment]  # None for a MeSH disease that is not in the data.
+    position: int | None  # None for a MeSH disease that is not in the data.
     descriptor: str
     note: str
 
@@ -30,23 +31,17 @@ def find_disease(data: Dataset, query: str) -> Match:
         # "Alzheimer's" is short for "Alzheimer's disease".
         descriptor = mesh.resolve(query) or (mesh.resolve(f"{query} disease") if words else "")
     fitting = list(
-        dict.fromkeys(
-            [*spelled, *worded, *(at for at, own in enumerate(descriptors) if own and own == descriptor)]
-        )
+        dict.fromkeys([*spelled, *worded, *(at for at, own in enumerate(descriptors) if own and own == descriptor)])
     )
     heading = mesh.descriptors[descriptor].heading if descriptor else ""
     if fitting:
         counts = data.known.sum(axis=0)
         best = max(spelled or worded or fitting, key=lambda at: counts[at])
-        note = f"{query!r} matched {data.diseases[best]}" + (
-            f" (MeSH {descriptor}, {heading})." if descriptor else "."
-        )
+        note = f"{query!r} matched {data.diseases[best]}" + (f" (MeSH {descriptor}, {heading})." if descriptor else ".")
         return Match(best, descriptor, note + _also(data.diseases, fitting, best, counts))
     if descriptor:
         return Match(None, descriptor, f"{query!r} matched {heading} (MeSH {descriptor}).")
-    terms = {
-        term: own.heading for own in mesh.descriptors.values() for term in (own.heading, *own.entry_terms)
-    }
+    terms = {term: own.heading for own in mesh.descriptors.values() for term in (own.heading, *own.entry_terms)}
     hint = _suggest(query, terms | {name: name for name in data.diseases})
     raise InputError(
         f"No disease in {data.release} or MeSH is called {query!r}. {hint or 'Try its MeSH heading or ID.'}"
@@ -58,9 +53,7 @@ def find_mirna(data: Dataset, query: str) -> Match:
     spelled = [at for at, name in enumerate(data.mirnas) if fold(name) == fold(query)]
     spelled = spelled or [at for at, name in enumerate(data.mirnas) if standard_mirna_name(name) == standard]
     by_accession = [
-        at
-        for at, info in enumerate(data.annotations.mirnas)
-        if query.upper() in info.accessions and not info.generic
+        at for at, info in enumerate(data.annotations.mirnas) if query.upper() in info.accessions and not info.generic
     ]
     fitting = list(dict.fromkeys([*spelled, *by_accession, *identities.same_as(query, MirnaInfo())]))
     if not fitting and looks_like_mirna(query):
@@ -70,9 +63,7 @@ def find_mirna(data: Dataset, query: str) -> Match:
         raise InputError(f"No miRNA in {data.release} is called {query!r}. {hint}".strip())
     counts = data.known.sum(axis=1)
     best = max(spelled or fitting, key=lambda at: counts[at])
-    return Match(
-        best, "", f"{query!r} matched {data.mirnas[best]}." + _also(data.mirnas, fitting, best, counts)
-    )
+    return Match(best, "", f"{query!r} matched {data.mirnas[best]}." + _also(data.mirnas, fitting, best, counts))
 
 
 def _mirbase_info(query: str) -> MirnaInfo:
@@ -91,18 +82,14 @@ def _also(names: tuple[str, ...], fitting: Iterable[int], best: int, counts: np.
 
 
 def _suggest(query: str, shown_as: dict[str, str]) -> str:
-    from rapidfuzz import fuzz, process, utils
+    """Names that are spelled nearly like the query, then names that hold all its words."""
+    from rapidfuzz import fuzz, process
 
-    def close(scorer: object, cutoff: int) -> list[str]:
-        found = process.extract(
-            tidy(query)[:200],
-            list(shown_as),
-            scorer=scorer,
-            processor=utils.default_process,
-            limit=30,
-            score_cutoff=cutoff,  # type: ignore[call-overload]
-        )
-        return [shown_as[term] for term, _, _ in found]
-
-    names = list(dict.fromkeys(close(fuzz.token_sort_ratio, 75) + close(fuzz.WRatio, 88)))[:_SUGGESTIONS]
-    return f"Did you mean: {'; '.join(names)}?" if names else ""
+    names, words = list(shown_as.values()), disease_words(query[:_LONGEST_QUERY])
+    wordings = list(map(disease_words, shown_as))
+    alike = process.extract(
+        " ".join(words), list(map(" ".join, wordings)), scorer=fuzz.ratio, limit=50, score_cutoff=80
+    )
+    holding = [name for name, own in zip(names, wordings, strict=True) if words and set(words) <= set(own)]
+    suggestions = list(dict.fromkeys([*(names[at] for _, _, at in alike), *sorted(holding, key=len)]))
+    return f"Did you mean: {'; '.join(suggestions[:_SUGGESTIONS])}?" if suggestions else ""

@@ -69,9 +69,7 @@ def load_run(path: str | os.PathLike[str]) -> Prediction:
     """Open the folder of a finished `task=predict` run."""
     run = Run(path)
     if run.manifest["config"].get("task") != "predict":
-        raise InputError(
-            f"{run.path} holds an evaluation, not predictions. Make some: mda-jax --config=predict"
-        )
+        raise InputError(f"{run.path} holds an evaluation, not predictions. Make some: mda-jax --config=predict")
     described, reasons = run.json("prediction.json"), run.arrays("reasons.npz")
     return Prediction(
         data=unpack(run.json("dataset.json"), run.arrays("dataset.npz")),

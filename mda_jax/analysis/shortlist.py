@@ -81,13 +81,7 @@ class Ranker:
     def ordered(self, column: int, order: str) -> np.ndarray:
         """A disease's candidate rows by `score`, `specificity` or `popularity`; a miRNA's loci appear once."""
         scores = self.prediction.scores[:, column]
-        key = (
-            self.specificity(column)
-            if order == "specificity"
-            else self._degrees
-            if order == "popularity"
-            else scores
-        )
+        key = self.specificity(column) if order == "specificity" else self._degrees if order == "popularity" else scores
         rows = np.argsort(-key, kind="stable")
         rows = rows[~self.identities.covered[rows, column]]
         repeats: set[int] = set()
@@ -101,33 +95,28 @@ class Ranker:
     def listed(self, column: int) -> list[set[int] | None]:
         """For each source of evidence, the rows that it lists for a disease."""
         key = disease_key(self.data.diseases[column], self.data.annotations.descriptors[column])
-        return [
-            set(source.supported[key]) if key in source.supported else None
-            for source in self.prediction.evidence
-        ]
+        return [set(source.supported[key]) if key in source.supported else None for source in self.prediction.evidence]
 
-    def describe(self, column: int, rows: Sequence[int]) -> list[Candidate]:
+    def describe(self, column: int, rows: list[int]) -> list[Candidate]:
         prediction, known = self.prediction, self.data.known
         specificity, listed = self.specificity(column), self.listed(column)
         is_open = ~self.identities.covered[:, column]
         parts = {name: part[:, column].astype(float) for name, part in prediction.contributions.items()}
         parts = {name: part - part[is_open].sum() / max(1, is_open.sum()) for name, part in parts.items()}
         kindred = self.identities.kindred_diseases(column)
-        reported = self.identities.covered[np.ix_(rows, [other for other, _ in kindred])]
+        reported = self.identities.covered[rows][:, [other for other, _ in kindred]]
 
         closest = np.argsort(-prediction.disease_relatedness[column].astype(np.float32), kind="stable")
         closest = closest[prediction.disease_relatedness[column, closest] >= _LEAST_RELATEDNESS]
-        has_close = known[np.ix_(rows, closest)]
+        has_close = known[rows][:, closest]
         partners = np.flatnonzero(known[:, column])
-        nearness = prediction.mirna_relatedness[np.ix_(rows, partners)].astype(np.float32)
+        nearness = prediction.mirna_relatedness[rows][:, partners].astype(np.float32)
         nearest = np.argsort(-nearness, axis=1, kind="stable")[:, :_CITED]
 
         candidates = []
         for at, row in enumerate(rows):
             cited = [(row, other) for other in closest[has_close[at]][:_CITED].tolist()]
-            cited += [
-                (int(partners[k]), column) for k in nearest[at] if nearness[at, k] >= _LEAST_RELATEDNESS
-            ]
+            cited += [(int(partners[k]), column) for k in nearest[at] if nearness[at, k] >= _LEAST_RELATEDNESS]
             candidates.append(
                 Candidate(
                     row,
@@ -135,9 +124,7 @@ class Ranker:
                     float(prediction.scores[row, column]),
                     float(specificity[row]),
                     {name: float(part[row]) for name, part in parts.items()},
-                    self._earlier(
-                        row, column, kindred[reported[at].argmax()] if reported[at].any() else None
-                    ),
+                    self._earlier(row, column, kindred[reported[at].argmax()] if reported[at].any() else None),
                     cited,
                     [None if own is None else row in own for own in listed],
                 )
@@ -150,9 +137,7 @@ class Ranker:
             other, relation = kindred
             same = [row, *self.identities.twins[row], *self.identities.members.get(row, ())]
             return relation, (next(own for own in same if known[own, other]), other)
-        return next(
-            (("vaguer name", (own, column)) for own in self._vaguer.get(row, ()) if known[own, column]), None
-        )
+        return next((("vaguer name", (own, column)) for own in self._vaguer.get(row, ()) if known[own, column]), None)
 
     def support(self, column: int, rows: Sequence[int]) -> list[Support]:
         everyone = self.ordered(column, "popularity").tolist()

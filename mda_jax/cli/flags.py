@@ -24,6 +24,4 @@ def parse(values: flags.FlagValues, arguments: Sequence[str], usage: str | None)
     except flags.Error as error:
         raise InputError(" ".join(str(error).split())) from None
     if stray:
-        raise InputError(
-            f"Unexpected {stray[0]!r}. Flags start with two dashes, and a value with spaces needs quotes."
-        )
+        raise InputError(f"Unexpected {stray[0]!r}. Flags start with two dashes, and a value with spaces needs quotes.")

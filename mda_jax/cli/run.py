@@ -31,9 +31,7 @@ def read_config(name: str) -> ConfigDict:
     head, colon, tail = name.rpartition(":")
     name, variant = (head, tail) if colon and not tail.endswith(".py") else (name, "")
     bundled = bundled_configs()
-    path = (
-        Path(name) if Path(name).is_file() else bundled.get(name.removeprefix("configs/").removesuffix(".py"))
-    )
+    path = Path(name) if Path(name).is_file() else bundled.get(name.removeprefix("configs/").removesuffix(".py"))
     if path is None:
         hint = did_you_mean(Path(name).stem, bundled) or f" The bundled ones are: {', '.join(bundled)}."
         raise InputError(f"There is no config {name!r}.{hint}")
@@ -52,18 +50,14 @@ def read_config(name: str) -> ConfigDict:
 def _parse(arguments: Sequence[str], usage: str | None) -> tuple[ConfigDict, flags.FlagValues]:
     values = flags.FlagValues()
     flags.DEFINE_string("config", "", "A bundled config's name, or a file.", flag_values=values)
-    flags.DEFINE_string(
-        "workdir", "", "The run folder; by default a new one under runs/.", flag_values=values
-    )
+    flags.DEFINE_string("workdir", "", "The run folder; by default a new one under runs/.", flag_values=values)
     defaults = dict(leaves(make_config()))
     for key, default in defaults.items():
         define = flags.DEFINE_boolean if isinstance(default, bool) else flags.DEFINE_string
         define(f"config.{key}", None, key, flag_values=values)
     parse(values, arguments, usage)
     config = read_config(values.config) if values.config else make_config()
-    override(
-        config, {key: values[f"config.{key}"].value for key in defaults if values[f"config.{key}"].present}
-    )
+    override(config, {key: values[f"config.{key}"].value for key in defaults if values[f"config.{key}"].present})
     validate(config)
     return config, values
 
@@ -72,8 +66,7 @@ def settings(arguments: Sequence[str]) -> None:
     """List the bundled configs, and every key with its value."""
     config, _ = _parse(arguments, settings.__doc__)
     purposes = [
-        [name, runpy.run_path(str(path))["__doc__"].splitlines()[0]]
-        for name, path in bundled_configs().items()
+        [name, runpy.run_path(str(path))["__doc__"].splitlines()[0]] for name, path in bundled_configs().items()
     ]
     keys = [[f"--config.{key}", repr(value)] for key, value in leaves(config)]
     print_tables([TextTable("Configs", ["", ""], purposes), TextTable("Settings", ["", ""], keys)])

@@ -29,18 +29,12 @@ _TERMS_SHOWN = 25
 def _flags(top: int | None, formats: Sequence[str] = _FORMATS) -> flags.FlagValues:
     values = flags.FlagValues()
     flags.DEFINE_string("run", "", "The folder of a run of --config=predict.", flag_values=values)
-    flags.DEFINE_enum(
-        "format", None, formats, "By default a table, or what --output ends in.", flag_values=values
-    )
+    flags.DEFINE_enum("format", None, formats, "By default a table, or what --output ends in.", flag_values=values)
     flags.DEFINE_string("output", "", "A new file to write, instead of standard output.", flag_values=values)
-    flags.DEFINE_multi_string(
-        "evidence", [], "A table of your own pairs to check for support.", flag_values=values
-    )
+    flags.DEFINE_multi_string("evidence", [], "A table of your own pairs to check for support.", flag_values=values)
     flags.DEFINE_enum("order", "score", ORDERS, "Specificity discounts a miRNA's fame.", flag_values=values)
     if top:
-        flags.DEFINE_string(
-            "disease", "", "An everyday name, a MeSH heading or a MeSH ID.", flag_values=values
-        )
+        flags.DEFINE_string("disease", "", "An everyday name, a MeSH heading or a MeSH ID.", flag_values=values)
         flags.DEFINE_integer("top", top, "How many candidates.", lower_bound=1, flag_values=values)
     return values
 
@@ -49,9 +43,7 @@ def _new_file(name: str) -> Path:
     path = Path(name).expanduser()
     if path.exists() or not path.parent.is_dir():
         raise InputError(
-            f"{path} exists already. Choose another name."
-            if path.exists()
-            else f"There is no folder {path.parent}."
+            f"{path} exists already. Choose another name." if path.exists() else f"There is no folder {path.parent}."
         )
     return path
 
@@ -62,9 +54,7 @@ def _open(values: flags.FlagValues) -> Prediction:
         raise InputError("Name a run with --run=DIR. To make one: mda-jax --config=predict --workdir=DIR")
     if values.output:
         suffix = _new_file(values.output).suffix.lower().lstrip(".")
-        values.format = (
-            values.format or (suffix if suffix in values["format"].parser.enum_values else "") or None
-        )
+        values.format = values.format or (suffix if suffix in values["format"].parser.enum_values else "") or None
         if values.format in (None, "table"):
             raise InputError(
                 f"Give --output the ending, or --format, of {' or '.join(values['format'].parser.enum_values[1:])}."
@@ -77,9 +67,7 @@ def _open(values: flags.FlagValues) -> Prediction:
 
 def _deliver(values: flags.FlagValues, sheet: Sheet, table: TextTable, notes: Sequence[str]) -> None:
     if values.format == "xlsx":
-        write_xlsx(
-            _new_file(values.output), {"Results": sheet, "Notes": ([table.title], [[line] for line in notes])}
-        )
+        write_xlsx(_new_file(values.output), {"Results": sheet, "Notes": ([table.title], [[line] for line in notes])})
     elif values.format == "tsv" and values.output:
         write_tsv(_new_file(values.output), *sheet)
     elif values.format == "tsv":
@@ -101,9 +89,7 @@ def _described(shortlist: Shortlist, candidate: Candidate, row: dict[str, object
             )
     sources = list(zip(ranker.prediction.evidence, candidate.support, strict=True))
     covered = any(verdict is not None for _, verdict in sources)
-    support = "\n".join(source.name for source, verdict in sources if verdict) or (
-        "none" if covered else "not covered"
-    )
+    support = "\n".join(source.name for source, verdict in sources if verdict) or ("none" if covered else "not covered")
     matures = [f" {name}" for name in data.annotations.mirnas[candidate.row].matures[:4]]
     name = "\n".join([str(row["mirna"]), *matures]) if shortlist.by_disease else str(row["disease"])
     figures = f"{candidate.score:.3g}", f"{candidate.specificity:+.1f}"
@@ -122,9 +108,7 @@ def rank(arguments: Sequence[str]) -> None:
     values = _flags(20, (*_FORMATS, "graphml"))
     flags.DEFINE_string("mirna", "", "A miRNA, instead of a disease.", flag_values=values)
     parse(values, arguments, rank.__doc__)
-    shortlist = answers.rank(
-        _open(values), values.disease, mirna=values.mirna, top=values.top, order=values.order
-    )
+    shortlist = answers.rank(_open(values), values.disease, mirna=values.mirna, top=values.top, order=values.order)
     if values.format == "graphml":
         import networkx as nx
 
@@ -170,8 +154,7 @@ def enrich(arguments: Sequence[str]) -> None:
 
         plot.write_bytes(plots.enrichment(terms, title))
     rows = [
-        [*map(str, term[:4]), f"{term.fold:.1f}", f"{term.p:.2g}", f"{term.fdr:.2g}"]
-        for term in terms[:_TERMS_SHOWN]
+        [*map(str, term[:4]), f"{term.fold:.1f}", f"{term.p:.2g}", f"{term.fdr:.2g}"] for term in terms[:_TERMS_SHOWN]
     ]
     table = TextTable(title, ["kind", "set", "in shortlist", "in background", "fold", "p", "FDR"], rows)
     _deliver(values, (enrichment.Term._fields, terms), table, [shortlist.notes[0], *notes])
@@ -188,9 +171,7 @@ def case_studies(arguments: Sequence[str]) -> None:
         for disease in diseases:
             shortlist = answers.rank(prediction, disease, top=top, order=values.order)
             for source, hits, popular, base_rate in shortlist.support:
-                figures = (
-                    ["not covered", "", ""] if base_rate is None else [hits, popular, f"{base_rate:.0%}"]
-                )
+                figures = ["not covered", "", ""] if base_rate is None else [hits, popular, f"{base_rate:.0%}"]
                 rows.append([paper, disease, len(shortlist.candidates), source, *figures])
     header = ["paper", "disease", "top", "database", prediction.model, "popularity", "base rate"]
     table = TextTable(

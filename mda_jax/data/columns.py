@@ -9,9 +9,7 @@ from mda_jax.data.names import looks_like_mirna
 from mda_jax.data.tables import Table
 from mda_jax.errors import InputError
 
-_ENTITY = (
-    r"(mature|pre)?(mir|mirna|microrna|ncrna|lncrna|circrna|pirna|rna|drug|compound|gene|microbe|entity)"
-)
+_ENTITY = r"(mature|pre)?(mir|mirna|microrna|ncrna|lncrna|circrna|pirna|rna|drug|compound|gene|microbe|entity)"
 # For each role its usual spellings, letters and digits only, the surest first.
 HEADERS = {
     "mirna": (r"(mir|mirna|microrna)s?(name)?", rf"{_ENTITY}s?(name|symbol)?", rf"{_ENTITY}(id|accession)"),
@@ -69,11 +67,7 @@ def find_layout(table: Table, chosen: Mapping[str, str], has_header: bool = Fals
     if not body:
         raise InputError(f"{table.origin} has a header but no rows of pairs.")
     cells = [
-        [
-            row[column]
-            for row in body[:: max(1, len(body) // _SAMPLE_ROWS)]
-            if column < len(row) and row[column]
-        ]
+        [row[column] for row in body[:: max(1, len(body) // _SAMPLE_ROWS)] if column < len(row) and row[column]]
         for column in range(width)
     ]
     _add_name_columns(table, cells, columns)
@@ -87,12 +81,7 @@ def find_layout(table: Table, chosen: Mapping[str, str], has_header: bool = Fals
 def _by_header(header: list[str]) -> dict[str, int]:
     columns = {}
     for role, patterns in HEADERS.items():
-        found = [
-            at
-            for pattern in patterns
-            for at, cell in enumerate(header)
-            if re.fullmatch(pattern, _letters(cell))
-        ]
+        found = [at for pattern in patterns for at, cell in enumerate(header) if re.fullmatch(pattern, _letters(cell))]
         if found:
             columns[role] = found[0]
     return columns
@@ -179,9 +168,5 @@ def _add_number_columns(cells: list[list[str]], columns: dict[str, int]) -> None
     }
     for role, test in tests.items():
         for at, column in enumerate(cells):
-            if (
-                column
-                and at not in columns.values()
-                and sum(map(bool, map(test, column))) > 0.9 * len(column)
-            ):
+            if column and at not in columns.values() and sum(map(bool, map(test, column))) > 0.9 * len(column):
                 columns.setdefault(role, at)

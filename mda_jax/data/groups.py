@@ -19,9 +19,7 @@ def disease_groups(data: Dataset) -> np.ndarray:
 def mirna_groups(data: Dataset) -> np.ndarray:
     """(miRNAs,): one number for the loci, arms and spellings of one miRNA."""
     named = zip(data.mirnas, data.annotations.mirnas, strict=True)
-    return _connected(
-        [(standard_mirna_name(name, parts=("letters",)), *info.matures) for name, info in named]
-    )
+    return _connected([(standard_mirna_name(name, parts=("letters",)), *info.matures) for name, info in named])
 
 
 def _connected(keys: Sequence[Iterable[str]]) -> np.ndarray:

@@ -56,9 +56,7 @@ def from_frame(frame: Any, settings: ConfigDict) -> Dataset:
     rows = [[cell_text(value) for value in row] for row in [list(frame.columns), *cells]]
     if frame.index.dtype.kind not in "iu" and all(dtype.kind in "biuf" for dtype in frame.dtypes):
         values = frame.to_numpy(dtype=float)
-        found = _from_matrix(
-            matrices.Matrix("The data frame", values, list(map(str, frame.index)), rows[0]), settings
-        )
+        found = _from_matrix(matrices.Matrix("The data frame", values, list(map(str, frame.index)), rows[0]), settings)
     else:
         has_header = frame.columns.dtype.kind not in "iu"
         table = make_table("The data frame", rows if has_header else rows[1:])
@@ -92,14 +90,10 @@ def _from_matrix(matrix: matrices.Matrix, settings: ConfigDict) -> Associations:
             "Give the two lists of names with data.mirna_names and data.disease_names."
         )
     names = _listed(settings.mirna_names), _listed(settings.disease_names)
-    return matrices.matrix_associations(
-        *matrices.name_bare_matrix(matrix, *names, settings.rows), was_bare=True
-    )
+    return matrices.matrix_associations(*matrices.name_bare_matrix(matrix, *names, settings.rows), was_bare=True)
 
 
-def _annotate(
-    found: Associations, release: str, settings: ConfigDict, given: Annotations | None = None
-) -> Dataset:
+def _annotate(found: Associations, release: str, settings: ConfigDict, given: Annotations | None = None) -> Dataset:
     files = {key: Path(settings[key]).expanduser() for key in _FILE_SETTINGS if settings[key]}
     mesh = read_mtrees(files["mesh"]) if "mesh" in files else given.mesh if given else bundled_mesh()
     hints = found.mesh_hints or ("",) * len(found.diseases)
@@ -123,9 +117,7 @@ def _annotate(
         targets,
         similarity("mirna", found.mirnas),
         similarity("disease", found.diseases),
-        phenotype_similarity(files["phenotypes"], found.diseases, descriptors, mesh)
-        if "phenotypes" in files
-        else None,
+        phenotype_similarity(files["phenotypes"], found.diseases, descriptors, mesh) if "phenotypes" in files else None,
     )
     found.account.hashes.update({f"data.{key}": sha256(path) for key, path in files.items()})
     return Dataset(release, found.mirnas, found.diseases, found.records, annotations, found.account)

@@ -87,9 +87,7 @@ def _without_header(names: Sequence[str], sizes: tuple[int, ...]) -> Sequence[st
     return names[1:] if is_header and len(names) not in sizes else names
 
 
-def name_bare_matrix(
-    matrix: Matrix, mirnas: Sequence[str], diseases: Sequence[str], rows: str
-) -> tuple[Matrix, str]:
+def name_bare_matrix(matrix: Matrix, mirnas: Sequence[str], diseases: Sequence[str], rows: str) -> tuple[Matrix, str]:
     """Attach two name lists by their lengths. Also returns what the rows are."""
     shape = matrix.values.shape
     mirnas, diseases = _without_header(mirnas, shape), _without_header(diseases, shape)
@@ -108,9 +106,7 @@ def name_bare_matrix(
 
 def _what_rows_are(matrix: Matrix) -> str:
     def lean_to_mirnas(names: Sequence[str]) -> float:
-        return float(
-            np.mean([looks_like_mirna(name) or -bool(bundled_mesh().resolve(name)) for name in names])
-        )
+        return float(np.mean([looks_like_mirna(name) or -bool(bundled_mesh().resolve(name)) for name in names]))
 
     difference = lean_to_mirnas(matrix.row_names) - lean_to_mirnas(matrix.column_names)
     if abs(difference) < 0.2:
@@ -121,25 +117,21 @@ def _what_rows_are(matrix: Matrix) -> str:
     return "mirnas" if difference > 0 else "diseases"
 
 
-def as_given(
-    known: np.ndarray, mirnas: Sequence[str], diseases: Sequence[str], account: Account
-) -> Associations:
+def as_given(known: np.ndarray, mirnas: Sequence[str], diseases: Sequence[str], account: Account) -> Associations:
     """A matrix with separate name lists keeps its shape and order, so that positions still mean the same."""
     for names in (mirnas, diseases):
         counts = Counter(map(fold, names))
         repeated = dict.fromkeys(tidy(name) for name in names if counts[fold(name)] > 1)
         if repeated:
             account.notes.append(f"Listed more than once, and kept apart as given: {'; '.join(repeated)}.")
-    return Associations(
-        tuple(map(tidy, mirnas)), tuple(map(tidy, diseases)), Records.from_matrix(known), account
-    )
+    return Associations(tuple(map(tidy, mirnas)), tuple(map(tidy, diseases)), Records.from_matrix(known), account)
 
 
 def matrix_associations(matrix: Matrix, rows: str, *, was_bare: bool = False) -> Associations:
     """The pairs of a named 0/1 matrix. `rows` is `mirnas`, `diseases` or `auto`."""
     if not all(map(tidy, (*matrix.row_names, *matrix.column_names))):
         raise InputError(f"{matrix.origin} has a row or column without a name.")
-    check_size(*matrix.values.shape, matrix.origin)
+    check_size(len(matrix.row_names), len(matrix.column_names), matrix.origin)
     wrong = np.argwhere((matrix.values != 0) & (matrix.values != 1))
     if len(wrong):
         row, column = wrong[0]
@@ -178,9 +170,7 @@ def read_similarity(path: Path, names: Sequence[str], listed: Sequence[str]) -> 
                 "Add names as its first row and column, or set data.mirna_names and data.disease_names."
             )
         matrix = matrix._replace(row_names=listed, column_names=listed)
-    if not (
-        np.isfinite(matrix.values).all() and matrix.values.min() >= 0 and matrix.values.max() <= 1 + 1e-4
-    ):
+    if not (np.isfinite(matrix.values).all() and matrix.values.min() >= 0 and matrix.values.max() <= 1 + 1e-4):
         raise InputError(f"{path} has values outside 0 to 1. Rescale it to similarities.")
     positions = []
     for labels in (matrix.row_names, matrix.column_names):

@@ -89,8 +89,7 @@ def _listed_names(name: str) -> list[str]:
     prefix = re.match(r"(\D*)(\d*)", first)
     assert prefix is not None
     completed = [
-        prefix[1] + part if part[:1].isdigit() else prefix[0] + part if len(part) == 1 else part
-        for part in others
+        prefix[1] + part if part[:1].isdigit() else prefix[0] + part if len(part) == 1 else part for part in others
     ]
     return [first, *completed]
 

@@ -5,9 +5,7 @@ import unicodedata
 from functools import cache
 
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200c\u200d\u2060\ufeff\u00ad"))
-_PLAIN_MARKS = (
-    _INVISIBLE | dict.fromkeys(range(0x2010, 0x2016), "-") | {0x2212: "-", 0x2018: "'", 0x2019: "'"}
-)
+_PLAIN_MARKS = _INVISIBLE | dict.fromkeys(range(0x2010, 0x2016), "-") | {0x2212: "-", 0x2018: "'", 0x2019: "'"}
 
 _MIRNA = re.compile(
     r"(?:(?P<species>(?!mir|let)[a-z]{3,4})[-_ ])?(?:pre-)?(?P<kind>mirlet|microrna|mirna|mir|let)[-_ ]?"

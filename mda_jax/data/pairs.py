@@ -28,9 +28,7 @@ def check_names(names: Sequence[str], where: Callable[[int], str]) -> None:
                 "probably converted it; restore the name and format the column as text."
             )
         if re.search(r"\n.*[,;|]", name):
-            raise InputError(
-                f"{where(names.index(name))}: a quotation mark joins several rows into one name."
-            )
+            raise InputError(f"{where(names.index(name))}: a quotation mark joins several rows into one name.")
 
 
 def index_names(names: Sequence[str], account: Account) -> tuple[tuple[str, ...], np.ndarray]:
@@ -149,8 +147,6 @@ def _year(cell: str) -> int | None:
 
 def _distinct(records: Records) -> Records:
     """One record per pair and paper, in a fixed order; causal if any of its rows says so."""
-    records = records.select(
-        np.lexsort((~records.causal, records.year, records.pmid, records.disease, records.mirna))
-    )
+    records = records.select(np.lexsort((~records.causal, records.year, records.pmid, records.disease, records.mirna)))
     identity = np.stack(records[:4])
     return records.select(np.r_[True, (identity[:, 1:] != identity[:, :-1]).any(axis=0)])

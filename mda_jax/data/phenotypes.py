@@ -15,18 +15,14 @@ from mda_jax.data.tables import read_table
 from mda_jax.errors import InputError
 
 
-def phenotype_similarity(
-    path: Path, diseases: Sequence[str], descriptors: Sequence[str], mesh: Mesh
-) -> np.ndarray:
+def phenotype_similarity(path: Path, diseases: Sequence[str], descriptors: Sequence[str], mesh: Mesh) -> np.ndarray:
     """The cosine of TF-IDF profiles, (diseases, diseases); NaN for a disease that the table lacks."""
     counts = _read_counts(path, mesh)
     row_of = {disease: row for row, disease in enumerate(dict.fromkeys(disease for disease, _ in counts))}
     _, columns = np.unique([phenotype for _, phenotype in counts], return_inverse=True)
     weights = np.array(list(counts.values())) * np.log(len(row_of) / np.bincount(columns))[columns]
     profiles = sparse.csr_array((weights, ([row_of[disease] for disease, _ in counts], columns)))
-    at = np.array(
-        [row_of.get(mesh_id or fold(name), -1) for name, mesh_id in zip(diseases, descriptors, strict=True)]
-    )
+    at = np.array([row_of.get(mesh_id or fold(name), -1) for name, mesh_id in zip(diseases, descriptors, strict=True)])
     if (at < 0).all():
         raise InputError(f"{path} has none of the data's diseases, such as {diseases[0]!r}.")
     products = (profiles[at] @ profiles[at].T).toarray()
@@ -49,9 +45,7 @@ def _read_counts(path: Path, mesh: Mesh) -> dict[tuple[str, str], float]:
         if at != phenotype_at and names_a_column(cell, (role,))
     ]
     if phenotype_at is None or not disease_at or not body.rows:
-        raise InputError(
-            f"{path} needs a header with 'disease' and 'phenotype' (or 'symptom'), and rows below it."
-        )
+        raise InputError(f"{path} needs a header with 'disease' and 'phenotype' (or 'symptom'), and rows below it.")
     counts: dict[tuple[str, str], float] = defaultdict(float)
     keys: dict[tuple[str, ...], str] = {}
     for index, row in enumerate(body.rows):

@@ -38,8 +38,7 @@ def _read_hmdd20(hashes: dict[str, str]) -> Associations:
     """Kept as published: three diseases have a second column, whose name ends in a space."""
     path = fetch_recorded("hmdd20/associations.xlsx", hashes)
     (mirnas, rows), (diseases, columns) = (
-        np.unique(names, return_inverse=True)
-        for names in zip(*workbook_rows(read_bytes(path), path), strict=True)
+        np.unique(names, return_inverse=True) for names in zip(*workbook_rows(read_bytes(path), path), strict=True)
     )
     known = np.zeros((len(mirnas), len(diseases)), bool)
     known[rows, columns] = True
@@ -49,9 +48,7 @@ def _read_hmdd20(hashes: dict[str, str]) -> Associations:
 def _read_hmdd32(hashes: dict[str, str]) -> Associations:
     """Kept as published: in its own order, with its empty rows and its one repeated disease."""
     known = read_array(fetch_recorded("hmdd32/associations.npy", hashes))
-    mirnas, diseases = (
-        read_names(fetch_recorded(f"hmdd32/{file}", hashes)) for file in ("mirnas.txt", "diseases.npy")
-    )
+    mirnas, diseases = (read_names(fetch_recorded(f"hmdd32/{file}", hashes)) for file in ("mirnas.txt", "diseases.npy"))
     return as_given(known, mirnas, diseases, Account(rows_read=len(known)))
 
 

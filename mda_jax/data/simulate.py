@@ -20,9 +20,7 @@ def simulate(n_mirnas: int = 160, n_diseases: int = 100, n_reports: int = 2600, 
     mirna_topics = rng.normal(size=(n_mirnas, _TOPICS))[family] + 0.5 * rng.normal(size=(n_mirnas, _TOPICS))
     mesh, disease_topics = _disease_tree(rng, n_diseases)
     mirna_fame, disease_fame = 1.1 * rng.normal(size=n_mirnas), 1.1 * rng.normal(size=n_diseases)
-    mirna_leaning, disease_leaning = (
-        log_softmax(_FOCUS * own, axis=1) for own in (mirna_topics, disease_topics)
-    )
+    mirna_leaning, disease_leaning = (log_softmax(_FOCUS * own, axis=1) for own in (mirna_topics, disease_topics))
     trend = 0.6 * rng.normal(size=n_mirnas)
 
     period = (_YEARS * np.sqrt(rng.random(n_reports))).astype(int)  # The literature grows.

@@ -23,11 +23,7 @@ def pack(data: Dataset) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
     arrays = {
         **{f"records.{field}": column for field, column in data.records._asdict().items()},
         **{f"targets.{field}": column for field, column in annotations.targets._asdict().items()},
-        **{
-            name: getattr(annotations, name)
-            for name in _SIMILARITIES
-            if getattr(annotations, name) is not None
-        },
+        **{name: getattr(annotations, name) for name in _SIMILARITIES if getattr(annotations, name) is not None},
     }
     return names, arrays
 
@@ -37,10 +33,7 @@ def unpack(names: dict[str, Any], arrays: dict[str, np.ndarray]) -> Dataset:
         return tuple(value) if isinstance(value, list) else value
 
     annotations = Annotations(
-        tuple(
-            MirnaInfo(**{field: frozen(value) for field, value in info.items()})
-            for info in names["mirna_info"]
-        ),
+        tuple(MirnaInfo(**{field: frozen(value) for field, value in info.items()}) for info in names["mirna_info"]),
         tuple(names["descriptors"]),
         Mesh(Descriptor(*map(frozen, descriptor)) for descriptor in names["mesh"]),
         Targets(*(arrays[f"targets.{field}"] for field in Targets._fields)),

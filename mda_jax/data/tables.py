@@ -7,6 +7,7 @@ import io
 import re
 import statistics
 import zlib
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,8 +16,9 @@ from mda_jax.errors import InputError
 
 MAX_FILE_BYTES = 1 << 30
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-# In order of preference: disease names hold commas, and seldom the others.
-_DELIMITERS = ("\t", ";", "|", ",")
+# In order of preference, since disease names hold commas and seldom the others; each with the share of
+# the best one's equally wide rows that it must reach.
+_DELIMITERS = {"\t": 0.4, ";": 0.85, "|": 1.0, ",": 0.0}
 _OPEN_CELL = re.compile(r'\t"(?:[^"]|"")*+\Z')
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252", "latin_1"]
 
@@ -44,9 +46,7 @@ def read_bytes(path: Path) -> bytes:
     """A file's content, unpacked if its name ends in .gz."""
     try:
         with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as file:
-            content = (
-                b"" if (too_large := path.stat().st_size > MAX_FILE_BYTES) else file.read(MAX_FILE_BYTES + 1)
-            )
+            content = b"" if (too_large := path.stat().st_size > MAX_FILE_BYTES) else file.read(MAX_FILE_BYTES + 1)
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.") from None
     if too_large or len(content) > MAX_FILE_BYTES:
@@ -95,7 +95,9 @@ def workbook_rows(content: bytes, path: Path, sheet: str = "") -> list[list[str]
 
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheets = {name: book.get_sheet_by_name(name) for name in book.sheet_names}
+        sheets = {
+            name: book.get_sheet_by_name(name, load_merged_cells=path.suffix != ".ods") for name in book.sheet_names
+        }
     except CalamineError as error:
         raise InputError(f"{path} is not a readable workbook ({error}). Save it again as xlsx.") from None
     filled = [name for name in sheets if sheets[name].height]
@@ -103,28 +105,28 @@ def workbook_rows(content: bytes, path: Path, sheet: str = "") -> list[list[str]
         return []
     if sheet not in filled and (sheet or len(filled) > 1):
         raise InputError(f"{path} has the sheets {', '.join(filled)}. Name one with data.sheet.")
-    rows = sheets[sheet or filled[0]].to_python(skip_empty_area=False)
-    return [[cell_text(value) for value in row] for row in rows]
+    chosen = sheets[sheet or filled[0]]
+    rows = [[cell_text(value) for value in row] for row in chosen.to_python(skip_empty_area=False)]
+    for (top, column), (bottom, _) in chosen.merged_cell_ranges or ():  # One name beside several rows.
+        for row in rows[top + 1 : bottom + 1]:
+            row[column : column + 1] = rows[top][column : column + 1]
+    return rows
 
 
 def _delimited_rows(text: str, path: Path) -> list[list[str]]:
     lines = io.StringIO(text, newline=None).readlines()
     sample = [line for line in lines[:500] if line.strip()]
-    split_lines = {
-        mark: sum(len(_split_line(line, mark)) > 1 for line in sample) if mark in text else 0
-        for mark in _DELIMITERS
-    }
-    delimiter = next(mark for mark in _DELIMITERS if split_lines[mark] >= 0.6 * max(split_lines.values()))
-    if delimiter == "\t" and split_lines[delimiter]:
+    widths = {mark: Counter(len(_split_line(line, mark)) for line in sample) for mark in _DELIMITERS}
+    alike = {mark: max((n for width, n in own.items() if width > 1), default=0) for mark, own in widths.items()}
+    delimiter = next(mark for mark in _DELIMITERS if alike[mark] >= _DELIMITERS[mark] * max(alike.values()))
+    if delimiter == "\t" and alike[delimiter]:
         return _tabbed_rows(lines)
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     rows: list[list[str]] = []
     try:
         rows.extend(reader)
     except csv.Error:
-        raise InputError(
-            f"{path}, row {len(rows) + 1}: a quotation mark is not closed where its cell ends."
-        ) from None
+        raise InputError(f"{path}, row {len(rows) + 1}: a quotation mark is not closed where its cell ends.") from None
     return rows
 
 

@@ -74,14 +74,10 @@ def read_predictions(path: Path, split: Split) -> np.ndarray:
                 f"{table.where(index)}: {cells[mirna_at]} / {cells[disease_at]} is not on this split's grid."
             )
         if not np.isnan(scores[row, column]):
-            raise InputError(
-                f"{table.where(index)}: {cells[mirna_at]} / {cells[disease_at]} has a score already."
-            )
+            raise InputError(f"{table.where(index)}: {cells[mirna_at]} / {cells[disease_at]} has a score already.")
         scores[row, column] = float(cells[score_at].replace(",", "."))
     missing = np.argwhere(np.isnan(scores) & cells_to_score(split))
     if len(missing):
         row, column = missing[0]
-        raise InputError(
-            f"{path} lacks {len(missing):,} candidates, such as {names[0][row]} / {names[1][column]}."
-        )
+        raise InputError(f"{path} lacks {len(missing):,} candidates, such as {names[0][row]} / {names[1][column]}.")
     return np.nan_to_num(scores, nan=np.nanmin(scores))

@@ -56,9 +56,7 @@ class _Job:
 
     @property
     def seed(self) -> int:
-        return int(
-            np.random.SeedSequence([self.experiment.config.seed, self.repeat, self.fold]).generate_state(1)[0]
-        )
+        return int(np.random.SeedSequence([self.experiment.config.seed, self.repeat, self.fold]).generate_state(1)[0])
 
     @property
     def pairs_key(self) -> tuple[object, ...]:
@@ -207,9 +205,7 @@ def run_jobs(
             if job.name in job.experiment.extra_models:
                 work([job])
         built_in = [job for job in pending if job.name not in job.experiment.extra_models]
-        list(
-            thread_map(work, _batches(built_in, mode), _CELLS_IN_FLIGHT // cells if mode == "threads" else 1)
-        )
+        list(thread_map(work, _batches(built_in, mode), _CELLS_IN_FLIGHT // cells if mode == "threads" else 1))
     if run:
         while not all(map(run.has_job, names)):  # If a host dies, jax.distributed ends the others.
             time.sleep(_SECONDS_BETWEEN_LOOKS)

@@ -78,16 +78,13 @@ def hits(labels: np.ndarray, scores: np.ndarray, top: int) -> float:
     return float(_rank(labels, scores).hits([top])[0])
 
 
-def threshold_metrics(
-    positive_scores: np.ndarray, negative_scores: np.ndarray, threshold: float
-) -> dict[str, float]:
+def threshold_metrics(positive_scores: np.ndarray, negative_scores: np.ndarray, threshold: float) -> dict[str, float]:
     true_positives, false_positives = (
         int((scores >= threshold).sum()) for scores in (positive_scores, negative_scores)
     )
     called, actual = true_positives + false_positives, len(positive_scores)
     return {
-        "accuracy": (true_positives + len(negative_scores) - false_positives)
-        / (actual + len(negative_scores)),
+        "accuracy": (true_positives + len(negative_scores) - false_positives) / (actual + len(negative_scores)),
         "precision": true_positives / max(called, 1),
         "recall": true_positives / actual,
         "f1": 2 * true_positives / (called + actual),

@@ -44,14 +44,10 @@ def make_split(data: Dataset, protocol: ConfigDict, seed: int, repeat: int, fold
         # Names that lost every pair to the outer fold would pass for names that have none.
         kept = (outer.train.known.any(axis) == outer.whole.known.any(axis) for axis in (1, 0))
         data, cut = outer.train.subset(*kept), 0
-    return _split(
-        data, protocol, cut, np.random.default_rng([seed, repeat, int(protocol.inner)]), repeat, fold
-    )
+    return _split(data, protocol, cut, np.random.default_rng([seed, repeat, int(protocol.inner)]), repeat, fold)
 
 
-def _split(
-    data: Dataset, protocol: ConfigDict, cut: int, rng: np.random.Generator, repeat: int, fold: int
-) -> Split:
+def _split(data: Dataset, protocol: ConfigDict, cut: int, rng: np.random.Generator, repeat: int, fold: int) -> Split:
     kind = protocol.split
     if kind in FORECASTS:
         data, train, positives = _time(data, cut) if kind == "time" else _huang2019(data)
@@ -80,9 +76,7 @@ def _dealt(data: Dataset, kind: str, folds: int, rng: np.random.Generator) -> np
     if kind == "pairs":
         n_known = int(data.known.sum())
         if n_known < _FEWEST_PAIRS_A_FOLD * folds:
-            raise InputError(
-                f"{data} has too few pairs for {folds} folds. Add data, or lower protocol.folds."
-            )
+            raise InputError(f"{data} has too few pairs for {folds} folds. Add data, or lower protocol.folds.")
         dealt = np.empty(data.shape, np.int16)
         dealt[data.known] = _deal(n_known, folds, rng)
         dealt[~data.known] = _deal(data.known.size - n_known, folds, rng)
@@ -105,9 +99,7 @@ def default_cut(data: Dataset) -> int:
     """The year, or the PMID rounded to 100,000, that leaves about a fifth of the reports after it."""
     dates = data.records.date[data.records.date > 0]
     cut = int(
-        np.quantile(
-            dates[dates < dates.max()], min(1, _EARLIER_SHARE / np.mean(dates < dates.max())), method="lower"
-        )
+        np.quantile(dates[dates < dates.max()], min(1, _EARLIER_SHARE / np.mean(dates < dates.max())), method="lower")
     )
     rounded = round(cut, -5)
     return rounded if cut > LAST_YEAR and abs(np.mean(dates <= rounded) - _EARLIER_SHARE) < 0.02 else cut
@@ -124,7 +116,7 @@ def _time(data: Dataset, cut: int) -> tuple[Dataset, Dataset, np.ndarray]:
             f"protocol.cut is {cut}, but the dates of {data.release} run from {given.min()} to {given.max()}."
         )
     earlier = data.until(cut)
-    seen = earlier.known.any(axis=1), earlier.known.any(axis=0)
+    seen = earlier.known.sum(axis=1) > 0, earlier.known.sum(axis=0) > 0
     # An undated report may be old, so its pair cannot count as a discovery: it is taken as known.
     train = replace(earlier, records=data.records.select(dates <= cut))
     data, train = data.subset(*seen), train.subset(*seen)

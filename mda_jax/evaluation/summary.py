@@ -10,9 +10,7 @@ from scipy.special import stdtr
 
 from mda_jax.evaluation.views import FoldResult
 
-LEAK_WARNING = (
-    "Held-out pairs were visible to the features (all_known): these figures only reproduce published ones."
-)
+LEAK_WARNING = "Held-out pairs were visible to the features (all_known): these figures only reproduce published ones."
 Results = Mapping[str, Sequence[FoldResult]]
 
 
@@ -23,9 +21,7 @@ def summarise(results: Results, config: ConfigDict, release: str) -> dict[str, A
         "protocol": config.protocol.to_dict(),
         "models": {name: _spreads([fold["metrics"] for fold in folds]) for name, folds in results.items()},
         "versus_popularity": {
-            name: _differences(folds, results["popularity"])
-            for name, folds in results.items()
-            if name != "popularity"
+            name: _differences(folds, results["popularity"]) for name, folds in results.items() if name != "popularity"
         },
         "per_disease": per_disease,
         "paired_t_tests": _t_tests(per_disease),
@@ -55,14 +51,9 @@ def _differences(model: Sequence[FoldResult], baseline: Sequence[FoldResult]) ->
     for metric in model[0]["resampled"]:
         folds = list(zip(model, baseline, strict=True))
         lead = np.mean(
-            [
-                ours["metrics"]["ranking"][metric] - theirs["metrics"]["ranking"][metric]
-                for ours, theirs in folds
-            ]
+            [ours["metrics"]["ranking"][metric] - theirs["metrics"]["ranking"][metric] for ours, theirs in folds]
         )
-        resampled = [
-            np.subtract(ours["resampled"][metric], theirs["resampled"][metric]) for ours, theirs in folds
-        ]
+        resampled = [np.subtract(ours["resampled"][metric], theirs["resampled"][metric]) for ours, theirs in folds]
         low, high = np.quantile(np.mean(resampled, axis=0), [0.025, 0.975])
         differences[metric] = {"difference": float(lead), "low": float(low), "high": float(high)}
     return differences
@@ -80,9 +71,7 @@ def _t_tests(per_disease: Mapping[str, Mapping[str, Any]]) -> list[dict[str, Any
     tests = []
     for (first, ours), (second, theirs) in combinations(per_disease.items(), 2):
         for metric in ("auroc", "aupr") if ours else ():
-            differences = np.array(
-                [ours[name][metric]["mean"] - theirs[name][metric]["mean"] for name in ours]
-            )
+            differences = np.array([ours[name][metric]["mean"] - theirs[name][metric]["mean"] for name in ours])
             result = {"difference": float(differences.mean()), "p": paired_t_test(differences)}
             tests.append({"models": [first, second], "metric": metric, **result})
     return tests

@@ -66,16 +66,12 @@ def score_fold(
         "ranking": (scores[ranked_positives], scores[ranked_negatives]),
     }
     pooled = {view: Ranking.of(*pair) for view, pair in views.items()}
-    metrics = {
-        view: {"auroc": ranking.auroc, "aupr": ranking.average_precision} for view, ranking in pooled.items()
-    }
+    metrics = {view: {"auroc": ranking.auroc, "aupr": ranking.average_precision} for view, ranking in pooled.items()}
     for view, threshold in thresholds.items():
         metrics[view] |= threshold_metrics(*views[view], threshold)
 
     by_disease = {
-        column: Ranking.of(
-            scores[ranked_positives[:, column], column], scores[ranked_negatives[:, column], column]
-        )
+        column: Ranking.of(scores[ranked_positives[:, column], column], scores[ranked_negatives[:, column], column])
         for column in np.flatnonzero(ranked_positives.any(axis=0)).tolist()
     }
     rows = {column: _disease_metrics(ranking) for column, ranking in by_disease.items()}
@@ -140,10 +136,7 @@ def _resampled_precision(
             counts.append(np.unique(len(ascending) - passed[passed > 0], return_counts=True))
         places, numbers = map(np.concatenate, zip(*counts, strict=True))
         starts = np.cumsum([0, *(len(place) for place, _ in counts)])
-        return (
-            sparse.csc_array((numbers.astype(np.float32), places, starts), (len(ascending), len(weights)))
-            @ weights
-        )
+        return sparse.csc_array((numbers.astype(np.float32), places, starts), (len(ascending), len(weights))) @ weights
 
     found, called = new_at_each_threshold(positives), new_at_each_threshold(candidates)
     precision = found.cumsum(axis=0) / np.maximum(called.cumsum(axis=0), 1)

@@ -15,6 +15,7 @@ from mda_jax.models.cnnmda import nmf_problem
 from mda_jax.models.contract import Model, State, Training, no_fit
 from mda_jax.models.lessons import similarities
 from mda_jax.nn import nmf as factorisation
+from mda_jax.nn.training import Array
 from mda_jax.similarity.easnn import neighbour_mean
 from mda_jax.similarity.integrated import Similarities
 from mda_jax.similarity.profiles import interaction_kernel, nearest_neighbours
@@ -25,17 +26,15 @@ _PSEUDOCOUNT = 0.5
 class Product(NamedTuple):
     """Scores that are `left @ right`: (miRNAs, k) and (k, diseases)."""
 
-    left: np.ndarray
-    right: np.ndarray
+    left: Array
+    right: Array
 
 
 def _product_model(factors: Callable[[Training], tuple[np.ndarray, np.ndarray]]) -> Model:
     def prepare(training: Training) -> Product:
         return Product(*(np.asarray(factor, np.float32) for factor in factors(training)))
 
-    return Model(
-        prepare, no_fit, lambda _, inputs: jnp.matmul(inputs.left, inputs.right, precision="highest")
-    )
+    return Model(prepare, no_fit, lambda _, inputs: jnp.matmul(inputs.left, inputs.right, precision="highest"))
 
 
 def _similarities(training: Training) -> Similarities:
@@ -74,8 +73,8 @@ def knn(settings: FrozenConfigDict) -> Model:
 
 
 class Walk(NamedTuple):
-    transitions: jax.Array  # (nodes, nodes), miRNAs first; column k is where a step from k leads.
-    starts: jax.Array  # (nodes, diseases)
+    transitions: Array  # (nodes, nodes), miRNAs first; column k is where a step from k leads.
+    starts: Array  # (nodes, diseases)
 
 
 def rwr(settings: FrozenConfigDict) -> Model:
@@ -107,9 +106,7 @@ def rls(settings: FrozenConfigDict) -> Model:
 
     def smoother(similarity: np.ndarray, profiles: np.ndarray) -> np.ndarray:
         kernel = (similarity + interaction_kernel(profiles)) / 2
-        return linalg.solve(
-            kernel + settings.ridge * np.eye(len(kernel), dtype=np.float32), kernel, assume_a="gen"
-        )
+        return linalg.solve(kernel + settings.ridge * np.eye(len(kernel), dtype=np.float32), kernel, assume_a="gen")
 
     def factors(training: Training) -> tuple[np.ndarray, np.ndarray]:
         known = training.data.known
@@ -142,9 +139,7 @@ def from_function(name: str, function: Callable[[Dataset], np.ndarray]) -> Model
     def prepare(training: Training) -> Given:
         scores = np.asarray(function(training.data.without(~training.labels)), float)
         if scores.shape != training.data.shape:
-            raise InputError(
-                f"{name} returned shape {scores.shape}; miRNAs x diseases is {training.data.shape}."
-            )
+            raise InputError(f"{name} returned shape {scores.shape}; miRNAs x diseases is {training.data.shape}.")
         return Given(scores)
 
     return Model(prepare, no_fit, lambda _, given: given.scores, on_host=True)

@@ -14,7 +14,7 @@ from mda_jax.models.contract import Model, State, Training
 from mda_jax.models.lessons import UNKNOWN, Lessons, plan_lessons, sampling_chances, similarities
 from mda_jax.nn import nmf
 from mda_jax.nn.towers import STRIDE, WINDOW, Tower
-from mda_jax.nn.training import Params, initial_params, train
+from mda_jax.nn.training import Array, Params, initial_params, train
 from mda_jax.nn.windows import Rows, grid_logits, make_rows, pair_logits
 from mda_jax.similarity.integrated import Similarities
 from mda_jax.similarity.profiles import nearest_neighbours
@@ -27,14 +27,12 @@ WINDOW_SHARE = 0.6
 class Inputs(NamedTuple):
     """Entities are in falling order of their number of pairs, which makes more windows alike."""
 
-    left: tuple[
-        Rows, Rows
-    ]  # miRNAs over diseases, each with a leading axis of views; the last is for scoring.
+    left: tuple[Rows, Rows]  # miRNAs over diseases, each with a leading axis of views; the last is for scoring.
     right: tuple[Rows, Rows]
-    views: jax.Array  # (steps,): each step's view.
-    batches: jax.Array  # (steps, 2, batch): miRNAs and diseases, a known pair and an unknown one in turn.
-    weights: jax.Array  # (steps, batch)
-    places: tuple[jax.Array, jax.Array]  # Where each miRNA and each disease stands in the order above.
+    views: Array  # (steps,): each step's view.
+    batches: Array  # (steps, 2, batch): miRNAs and diseases, a known pair and an unknown one in turn.
+    weights: Array  # (steps, batch)
+    places: tuple[Array, Array]  # Where each miRNA and each disease stands in the order above.
 
 
 def build(settings: FrozenConfigDict) -> Model:
@@ -53,8 +51,7 @@ def prepare(settings: FrozenConfigDict, training: Training) -> Inputs:
     similar = training.stages.once(
         (*key, "similarities"),
         lambda: [
-            similarities(training, known, phenotype_weight=settings.phenotype_weight)
-            for known in lessons.visible
+            similarities(training, known, phenotype_weight=settings.phenotype_weight) for known in lessons.visible
         ],
     )
 
@@ -73,9 +70,7 @@ def prepare(settings: FrozenConfigDict, training: Training) -> Inputs:
         x_scale, y_scale = (float(np.std(factor)) or 1 for factor in factors[-1][:2])
         return [(make_rows(x[rows] / x_scale), make_rows(y[columns] / y_scale)) for x, y, _, _ in factors]
 
-    left = training.stages.once(
-        (*key, "left"), lambda: _stacked(list(map(left_rows, lessons.visible, similar)))
-    )
+    left = training.stages.once((*key, "left"), lambda: _stacked(list(map(left_rows, lessons.visible, similar))))
     right = training.stages.once((*key, settings.nmf), lambda: _stacked(right_rows()))
     taught_in = lessons.taught_in[rows][:, columns]
     share = 0.5 if training.balanced else np.sum(taught_in >= 0) / np.sum(taught_in >= UNKNOWN)
@@ -157,6 +152,12 @@ def batch_logits(
     return jnp.stack(logits), fitted[0]
 
 
+def starting_params(settings: FrozenConfigDict, key: jax.Array, inputs: Inputs) -> Params:
+    blank = jnp.zeros((1, 2, WINDOW)), jnp.zeros(1, int)
+    towers = zip(_towers(settings, inputs).items(), jax.random.split(key), strict=True)
+    return {side: initial_params(own_key, tower, *blank) for (side, tower), own_key in towers}
+
+
 def fit(settings: FrozenConfigDict, key: jax.Array, inputs: Inputs) -> State:
     labels = jnp.arange(inputs.batches.shape[-1]) % 2 == 0
 
@@ -166,9 +167,7 @@ def fit(settings: FrozenConfigDict, key: jax.Array, inputs: Inputs) -> State:
         # The towers share no parameter, so the sum trains each on its own cross-entropy.
         return jnp.sum(optax.sigmoid_binary_cross_entropy(logits, labels) * weights) / counted.sum()
 
-    blank = jnp.zeros((1, 2, WINDOW)), jnp.zeros(1, int)
-    towers = zip(_towers(settings, inputs).items(), jax.random.split(key), strict=True)
-    params = {side: initial_params(own_key, tower, *blank) for (side, tower), own_key in towers}
+    params = starting_params(settings, key, inputs)
     params, losses = train(key, params, loss, settings.steps, settings.learning_rate, settings.weight_decay)
     return {"params": params, "losses": losses}
 

@@ -68,7 +68,4 @@ class Model(NamedTuple):
         """The scores (miRNAs, diseases) from what `score` returned."""
         if not self.parts:
             return output
-        return sum(
-            (np.float32(weight) * part for weight, part in zip(self.weights, output, strict=True)),
-            np.float32(0),
-        )
+        return np.einsum("p,pmd->md", np.array(self.weights, np.float32), output)

@@ -16,7 +16,7 @@ from mda_jax.models.lessons import UNKNOWN, Lessons, plan_lessons, sampling_chan
 from mda_jax.nn.attention_cnn import AttentionCnn
 from mda_jax.nn.node2vec import bipartite_walks, skip_gram
 from mda_jax.nn.tiles import by_column_tiles
-from mda_jax.nn.training import Params, initial_params, train
+from mda_jax.nn.training import Array, Params, initial_params, train
 from mda_jax.nn.vae import Vae, fit_vae
 from mda_jax.similarity.easnn import easnn
 
@@ -24,12 +24,12 @@ _SCORING_TILE_PAIRS = 32_768
 
 
 class Inputs(NamedTuple):
-    mirnas: jax.Array  # (views, miRNAs, features); the last view is for scoring.
-    diseases: jax.Array  # (views, diseases, features)
-    taught_in: jax.Array  # (miRNAs, diseases)
-    class_weights: jax.Array  # (2,): of an unknown pair and of a known one.
-    tiles: jax.Array  # (steps, 2, tile): each step trains on all pairs of these miRNAs and diseases.
-    tile_weights: jax.Array  # (steps, 2, tile)
+    mirnas: Array  # (views, miRNAs, features); the last view is for scoring.
+    diseases: Array  # (views, diseases, features)
+    taught_in: Array  # (miRNAs, diseases)
+    class_weights: Array  # (2,): of an unknown pair and of a known one.
+    tiles: Array  # (steps, 2, tile): each step trains on all pairs of these miRNAs and diseases.
+    tile_weights: Array  # (steps, 2, tile)
 
 
 def build(settings: FrozenConfigDict) -> Model:
@@ -56,6 +56,7 @@ def classifier(settings: FrozenConfigDict) -> AttentionCnn:
 def prepare(settings: FrozenConfigDict, training: Training) -> Inputs:
     lessons = plan_lessons(training, settings.views)
     blocks = []
+    key: tuple[object, ...]
     if settings.features != "embedding":
         key = ("latents", settings.views, settings.latent_size, settings.vae)
         blocks.append(training.stages.once(key, lambda: _latents(settings, training, lessons)))
@@ -114,15 +115,11 @@ def _embeddings(settings: FrozenConfigDict, training: Training, lessons: Lessons
         rng, walks = np.random.default_rng(training.seed), []
         for known in lessons.visible:
             graph = easnn(known, *similarities(training, known, with_sd2=True)) if settings.easnn else known
-            walks.append(
-                bipartite_walks(rng, graph.astype(np.float32), walk.walks, walk.length, walk.p, walk.q)
-            )
+            walks.append(bipartite_walks(rng, graph.astype(np.float32), walk.walks, walk.length, walk.p, walk.q))
         return walks
 
     views = [
-        skip_gram(
-            walks, sum(training.data.shape), settings.embedding_size, walk.window, walk.epochs, training.seed
-        )
+        skip_gram(walks, sum(training.data.shape), settings.embedding_size, walk.window, walk.epochs, training.seed)
         for walks in training.stages.once(("walks", settings.views, settings.easnn, walk), all_walks)
     ]
     # An embedding is defined only up to a rotation, so each view is turned to face the last.
@@ -135,6 +132,10 @@ def _embeddings(settings: FrozenConfigDict, training: Training, lessons: Lessons
 def _standardised(views: np.ndarray) -> np.ndarray:
     centred = views - views[-1].mean(axis=0)
     return centred / np.maximum(centred[-1].std(axis=0), 1e-6)  # 0/0 if all entities are alike.
+
+
+def starting_params(settings: FrozenConfigDict, key: jax.Array, inputs: Inputs) -> Params:
+    return initial_params(key, classifier(settings), inputs.mirnas[0, :1], inputs.diseases[0, :1])
 
 
 def fit(settings: FrozenConfigDict, key: jax.Array, inputs: Inputs) -> State:
@@ -150,7 +151,7 @@ def fit(settings: FrozenConfigDict, key: jax.Array, inputs: Inputs) -> State:
         losses = weights * optax.sigmoid_binary_cross_entropy(logits, taught_in == view)
         return inputs.tile_weights[step, 0] @ losses @ inputs.tile_weights[step, 1]
 
-    params = initial_params(key, network, inputs.mirnas[0, :1], inputs.diseases[0, :1])
+    params = starting_params(settings, key, inputs)
     params, losses = train(key, params, loss, settings.steps, settings.learning_rate, settings.weight_decay)
     return {"params": params, "losses": losses}
 

@@ -41,8 +41,6 @@ def program_key(name: str, config: ConfigDict) -> tuple[str, str]:
 def check_scores(name: str, scores: np.ndarray) -> None:
     remedy = "" if name not in ("fusion", "dmfvae", "cnnmda") else f" Try a lower {name}.learning_rate."
     if not np.isfinite(scores).all():
-        raise TrainingError(
-            f"{name} failed: some scores are NaN or infinite, as when training diverges.{remedy}"
-        )
+        raise TrainingError(f"{name} failed: some scores are NaN or infinite, as when training diverges.{remedy}")
     if scores.min() == scores.max():
         raise TrainingError(f"{name} failed: it gave every pair the same score.{remedy}")

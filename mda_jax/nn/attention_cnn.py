@@ -39,9 +39,7 @@ class AttentionCnn(nn.Module):
         return n_features
 
     @nn.compact
-    def __call__(
-        self, mirnas: jax.Array, diseases: jax.Array, dropout_key: jax.Array | None = None
-    ) -> jax.Array:
+    def __call__(self, mirnas: jax.Array, diseases: jax.Array, dropout_key: jax.Array | None = None) -> jax.Array:
         """(miRNAs, features), (diseases, features) -> logits (miRNAs, diseases)."""
         convolutions = [nn.Dense(self.filters, name=f"convolution_{layer}") for layer in range(self.layers)]
         shape = (2, self.filters, self.positions(mirnas.shape[1]), self.dense_size)
@@ -55,9 +53,7 @@ class AttentionCnn(nn.Module):
             squeeze = nn.Dense(self.attention_size, name="squeeze")
             squeezed = (squeeze(mirna_mean)[:, None] + squeeze(disease_mean)) / 2
             gate = nn.sigmoid(nn.Dense(self.filters, name="excite")(nn.relu(squeezed)))
-            hidden = jnp.einsum("mdc,mch->mdh", gate, mirna_table) + jnp.einsum(
-                "mdc,dch->mdh", gate, disease_table
-            )
+            hidden = jnp.einsum("mdc,mch->mdh", gate, mirna_table) + jnp.einsum("mdc,dch->mdh", gate, disease_table)
         else:
             hidden = mirna_table.sum(axis=1)[:, None] + disease_table.sum(axis=1)
         hidden = nn.relu(hidden + dense_bias)
@@ -73,14 +69,10 @@ class AttentionCnn(nn.Module):
         for convolution in convolutions:
             width = pooled.shape[1] - self.kernel_width + 1
             # As a matrix product: XLA's convolution gradient is very slow inside a loop on a CPU.
-            patches = jnp.concatenate(
-                [pooled[:, at : at + width] for at in range(self.kernel_width)], axis=-1
-            )
+            patches = jnp.concatenate([pooled[:, at : at + width] for at in range(self.kernel_width)], axis=-1)
             maps = nn.relu(convolution(patches))
             kept = width // self.pool_width
-            pooled = (
-                maps[:, : kept * self.pool_width].reshape(len(maps), kept, self.pool_width, -1).max(axis=2)
-            )
+            pooled = maps[:, : kept * self.pool_width].reshape(len(maps), kept, self.pool_width, -1).max(axis=2)
         return maps.mean(axis=1), jnp.einsum("npc,cph->nch", pooled, dense)
 
     def _dropout_mask(self, key: jax.Array, n_mirnas: int, n_diseases: int) -> jax.Array:

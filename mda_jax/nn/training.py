@@ -11,6 +11,7 @@ import numpy as np
 import optax
 
 _FULL_PACE_FAN_IN = 500
+Array = Any  # NumPy on the host, and JAX inside a compiled function.
 Params = Any
 Carry = tuple[Params, optax.OptState]
 
@@ -24,15 +25,18 @@ def initial_params(key: jax.Array, module: nn.Module, *example: Any) -> Params:
     ends = np.cumsum([leaf.size for leaf in shapes])
     draws = jnp.split(jax.random.normal(key, (ends[-1],)), ends[:-1])
     scales = [math.prod(leaf.shape[:-1]) ** -0.5 if leaf.ndim > 1 else 0.0 for leaf in shapes]
-    leaves = [
-        scale * draw.reshape(leaf.shape) for scale, draw, leaf in zip(scales, draws, shapes, strict=True)
-    ]
+    leaves = [scale * draw.reshape(leaf.shape) for scale, draw, leaf in zip(scales, draws, shapes, strict=True)]
     return jax.tree.unflatten(structure, leaves)
 
 
-def _pace(kernel: jax.Array) -> float:
+def pace(fan_in: int) -> float:
     """Adam moves every weight alike, so a very wide layer's output would jump; such a layer goes slower."""
-    return min(1.0, _FULL_PACE_FAN_IN / math.prod(kernel.shape[:-1]))
+    return min(1.0, _FULL_PACE_FAN_IN / fan_in)
+
+
+def schedule(steps: int, learning_rate: float) -> optax.Schedule:
+    """A short warm-up, then cosine decay."""
+    return optax.warmup_cosine_decay_schedule(0.1 * learning_rate, learning_rate, steps // 20, steps + 1)
 
 
 def train(
@@ -43,20 +47,19 @@ def train(
     learning_rate: float,
     weight_decay: float | jax.Array = 0.0,
 ) -> tuple[Params, jax.Array]:
-    """AdamW with a short warm-up and cosine decay. Returns the parameters and each step's loss, (steps,).
+    """AdamW. Returns the parameters and each step's loss, (steps,).
 
     `loss(params, key, step)` picks its own batch. Its key is derived from `key`, which may also have
     made the parameters.
     """
-    schedule = optax.warmup_cosine_decay_schedule(0.1 * learning_rate, learning_rate, steps // 20, steps + 1)
     # One flat vector makes the update a few operations, whatever the number of layers.
-    optimiser = optax.flatten(optax.adamw(schedule, weight_decay=weight_decay))
+    optimiser = optax.flatten(optax.adamw(schedule(steps, learning_rate), weight_decay=weight_decay))
 
     def step(carry: Carry, index: jax.Array) -> tuple[Carry, jax.Array]:
         params, state = carry
         value, gradients = jax.value_and_grad(loss)(params, jax.random.fold_in(key, index + 2**30), index)
         updates, state = optimiser.update(gradients, state, params)
-        updates = jax.tree.map(lambda update: update * _pace(update), updates)
+        updates = jax.tree.map(lambda update: update * pace(math.prod(update.shape[:-1])), updates)
         return (optax.apply_updates(params, updates), state), value
 
     (params, _), losses = jax.lax.scan(step, (params, optimiser.init(params)), jnp.arange(steps))

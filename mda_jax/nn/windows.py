@@ -11,7 +11,7 @@ import jax.numpy as jnp
 import numpy as np
 
 from mda_jax.nn.towers import MARGIN, STRIDE, WINDOW, Tower
-from mda_jax.nn.training import Params
+from mda_jax.nn.training import Array, Params
 
 _CHUNK = 2048  # Windows at a time in scoring: their activations stay in the cache.
 
@@ -19,14 +19,14 @@ _CHUNK = 2048  # Windows at a time in scoring: their activations stay in the cac
 class Rows(NamedTuple):
     """One side's input rows."""
 
-    padded: jax.Array  # (entities, padded width)
+    padded: Array  # (entities, padded width)
     # (entities, positions): the first entity whose window there is the same.
-    twin: jax.Array
+    twin: Array
     # (entities,): the column of the other side's row that is zeroed for a pair with this entity, or -1.
-    own_column: jax.Array
+    own_column: Array
 
 
-def make_rows(values: np.ndarray, own_column: np.ndarray | None = None) -> Rows:
+def make_rows(values: Array, own_column: np.ndarray | None = None) -> Rows:
     """Index `values` (entities, width) on the host."""
     n, positions = len(values), values.shape[1] // STRIDE
     own_column = np.full(n, -1) if own_column is None else own_column
@@ -45,7 +45,7 @@ def make_rows(values: np.ndarray, own_column: np.ndarray | None = None) -> Rows:
         _, first, kind = np.unique(column[~alone], return_index=True, return_inverse=True)
         twin[:, position] = np.arange(n)
         twin[~alone, position] = np.flatnonzero(~alone)[first][kind]
-    return Rows(padded, twin, own_column.astype(np.int32))  # type: ignore[arg-type]
+    return Rows(padded, twin, own_column.astype(np.int32))
 
 
 def _windows(top: Rows, bottom: Rows, i: jax.Array, j: jax.Array, positions: jax.Array) -> jax.Array:
@@ -98,9 +98,7 @@ def grid_logits(tower: Tower, params: Params, top: Rows, bottom: Rows) -> jax.Ar
         def fill(chunk: jax.Array, table: jax.Array) -> jax.Array:
             a, b = jnp.divmod(chunk * _CHUNK + jnp.arange(_CHUNK), n_bottom)
             windows = _windows(top, bottom, top_examples.take(a, mode="clip"), bottom_examples[b], position)
-            return jax.lax.dynamic_update_slice(
-                table, tower.apply(params, windows, position), (chunk * _CHUNK,)
-            )
+            return jax.lax.dynamic_update_slice(table, tower.apply(params, windows, position), (chunk * _CHUNK,))
 
         table = jax.lax.fori_loop(0, -(-n_top * n_bottom // _CHUNK), fill, table)
         return logits + table[top_kind[:, None] * n_bottom + bottom_kind], table

@@ -57,9 +57,7 @@ def _page_data(ranker: Ranker) -> dict[str, Any]:
         ]
 
     diseases = []
-    for column, (name, identifier) in enumerate(
-        zip(data.diseases, data.annotations.descriptors, strict=True)
-    ):
+    for column, (name, identifier) in enumerate(zip(data.diseases, data.annotations.descriptors, strict=True)):
         orders = {order: ranker.ordered(column, order)[:top].tolist() for order in ORDERS}
         rows = list(dict.fromkeys(row for own in orders.values() for row in own))
         popular = ranker.ordered(column, "popularity")[:top].tolist()

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 _LEAK_MARK = "Held-out pairs were visible to the features"
 _TERMS_SHOWN = 20
-_NAMES_ARE_NOT_TEX = {"text.parse_math": False}
+_NAMES_ARE_NOT_TEX: Any = {"text.parse_math": False}
 
 
 def _style(model: str) -> dict[str, Any]:
@@ -55,9 +55,7 @@ def recall(summary: Mapping[str, Any]) -> bytes:
     figure.subplots_adjust(left=0.11, right=0.97, bottom=0.13, top=0.85)
     axes = figure.subplots()
     for model, views in summary["models"].items():
-        means, spreads = (
-            [views[view][f"recall@{top}"][key] for top in RECALL_TOPS] for key in ("mean", "std")
-        )
+        means, spreads = ([views[view][f"recall@{top}"][key] for top in RECALL_TOPS] for key in ("mean", "std"))
         axes.errorbar(RECALL_TOPS, means, spreads, label=model, marker="o", capsize=3, **_style(model))
     title = "Mean over the named diseases" if view == "diseases" else "Mean over diseases"
     axes.set(title=title, xlabel="Candidates tested for a disease", ylabel="Recall", xticks=RECALL_TOPS)
@@ -84,15 +82,13 @@ def sweep(points: Sequence[Mapping[str, Any]], metric: str) -> bytes:
             label=model,
             marker="o",
             capsize=3,
-            **_style(model) | {"linestyle": ""},
+            linestyle="",
+            color=_style(model).get("color"),
         )
     labels = [
-        ", ".join(f"{key.rpartition('.')[2]}={value}" for key, value in point["settings"].items())
-        for point in points
+        ", ".join(f"{key.rpartition('.')[2]}={value}" for key, value in point["settings"].items()) for point in points
     ]
-    axes.set(
-        xlabel=f"{view} {name}, mean and spread over folds", yticks=range(len(points)), yticklabels=labels
-    )
+    axes.set(xlabel=f"{view} {name}, mean and spread over folds", yticks=range(len(points)), yticklabels=labels)
     axes.invert_yaxis()
     axes.legend(frameon=False)
     return _png(figure, any("warning" in point for point in points))

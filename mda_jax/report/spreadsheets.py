@@ -35,9 +35,7 @@ def write_xlsx(path: Path, sheets: Mapping[str, Sheet]) -> None:
         bold = book.add_format({"bold": True})
         for name, (header, rows) in sheets.items():
             sheet = book.add_worksheet(name)
-            sheet.add_write_handler(
-                str, lambda sheet, *arguments: sheet.write_string(*arguments)
-            )  # Even "{=1}".
+            sheet.add_write_handler(str, lambda sheet, *arguments: sheet.write_string(*arguments))  # Even "{=1}".
             sheet.write_row(0, 0, header, bold)
             for index, row in enumerate(rows, start=1):
                 sheet.write_row(index, 0, row)

@@ -13,9 +13,9 @@ _VIEWS = {
 }
 _RECALLS_SHOWN = ("recall@30",)
 _SPLITS = {
-    "pairs": "The known pairs and the unknown cells were each dealt into {folds} folds, and each fold was held out in turn.",
-    "new_diseases": "The diseases were dealt into {folds} folds, and each fold's diseases lost all their pairs in turn.",
-    "new_mirnas": "The miRNAs were dealt into {folds} folds, and each fold's miRNAs lost all their pairs in turn.",
+    "pairs": "Known pairs and unknown cells were dealt into {folds} folds, and each fold was held out in turn.",
+    "new_diseases": "Diseases were dealt into {folds} folds, and each fold lost all its pairs in turn.",
+    "new_mirnas": "miRNAs were dealt into {folds} folds, and each fold lost all its pairs in turn.",
     "time": "Models saw the reports up to {cut} and were tested on the pairs first reported later.",
     "huang2019": "Models saw HMDD v2.0 and were tested on the later discoveries listed by Huang et al. 2019.",
 }
@@ -93,9 +93,7 @@ def evaluation_tables(summary: Mapping[str, Any], *, in_full: bool = False) -> l
         for test in summary["paired_t_tests"]
         if in_full or "popularity" in test["models"]
     ]
-    tables.append(
-        TextTable("Paired t-tests over the named diseases", ["", "metric", "difference", "p"], tests)
-    )
+    tables.append(TextTable("Paired t-tests over the named diseases", ["", "metric", "difference", "p"], tests))
     per_disease = summary["per_disease"]
     for metric in ("auroc", "aupr") if in_full else ():
         rows = [
@@ -108,10 +106,7 @@ def evaluation_tables(summary: Mapping[str, Any], *, in_full: bool = False) -> l
 
 def sweep_table(points: Sequence[Mapping[str, Any]], metric: str) -> TextTable:
     """One row for each point and model: the chosen metric and the usual ones."""
-    shown = [
-        name.split(".")
-        for name in dict.fromkeys([metric, "balanced.auroc", "unbalanced.aupr", "ranking.map"])
-    ]
+    shown = [name.split(".") for name in dict.fromkeys([metric, "balanced.auroc", "unbalanced.aupr", "ranking.map"])]
     rows, popularity = [], set()
     for point in points:
         for model, views in point["models"].items():
@@ -163,6 +158,7 @@ def account_in_words(data: Dataset) -> list[str]:
     return [
         f"{data} ({', '.join(counts)}).",
         *([f"Columns: {columns}."] if columns else []),
-        f"Without annotation: {len(detail['mirnas_without_annotation']):,} miRNAs, {len(detail['diseases_without_mesh']):,} diseases.",
+        f"Without annotation: {len(detail['mirnas_without_annotation']):,} miRNAs, "
+        f"{len(detail['diseases_without_mesh']):,} diseases.",
         *detail["notes"],
     ]

@@ -18,9 +18,7 @@ class Similarities(NamedTuple):
     disease: np.ndarray  # (diseases, diseases)
 
 
-def semantic_similarity(
-    annotations: Annotations, *, with_sd2: bool, phenotype_weight: float = 0
-) -> np.ndarray:
+def semantic_similarity(annotations: Annotations, *, with_sd2: bool, phenotype_weight: float = 0) -> np.ndarray:
     """(diseases, diseases) without associations: the user's matrix, else MeSH's, else NaN."""
     similarity = sd1(annotations.descriptors, annotations.mesh)
     if with_sd2:
@@ -34,9 +32,7 @@ def semantic_similarity(
     return similarity
 
 
-def integrate(
-    known: np.ndarray, semantic: np.ndarray, mirna_similarity: np.ndarray | None = None
-) -> Similarities:
+def integrate(known: np.ndarray, semantic: np.ndarray, mirna_similarity: np.ndarray | None = None) -> Similarities:
     """Fill the gaps of `semantic` with the interaction kernel, and derive functional similarity from it."""
     disease = _first_known(semantic, interaction_kernel(known.T)) if np.isnan(semantic).any() else semantic
     return Similarities(_first_known(mirna_similarity, functional_similarity(known, disease)), disease)
@@ -80,6 +76,4 @@ def _matches(given: np.ndarray, suspect: np.ndarray) -> bool:
         return False
     equal_share = np.mean(np.abs(given - suspect)[telling] < _MATCH_TOLERANCE)
     exact_share = np.mean(np.abs(given - suspect)[telling] < 1e-5)
-    return bool(
-        equal_share > _MATCH_SHARE or exact_share > 0.05 or spearmanr(given, suspect).statistic > 0.98
-    )
+    return bool(equal_share > _MATCH_SHARE or exact_share > 0.05 or spearmanr(given, suspect).statistic > 0.98)

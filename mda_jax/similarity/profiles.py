@@ -17,10 +17,7 @@ def functional_similarity(known: np.ndarray, disease_similarity: np.ndarray) -> 
     """Wang et al. 2010: (miRNAs, diseases), (diseases, diseases) -> (miRNAs, miRNAs)."""
     pairs = sparse.csr_array(known, dtype=np.float32)
     best_match = np.stack(
-        [
-            disease_similarity[own].max(axis=0, initial=0)
-            for own in np.split(pairs.indices, pairs.indptr[1:-1])
-        ]
+        [disease_similarity[own].max(axis=0, initial=0) for own in np.split(pairs.indices, pairs.indptr[1:-1])]
     )
     one_way = pairs @ best_match.T
     counts = pairs.sum(axis=1)

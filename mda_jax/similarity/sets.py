@@ -12,9 +12,7 @@ def membership(sets: Sequence[Iterable[Hashable]]) -> sparse.csr_array:
     columns = [[column_of.setdefault(item, len(column_of)) for item in dict.fromkeys(own)] for own in sets]
     starts = np.cumsum([0, *map(len, columns)])
     flat = np.array([column for own in columns for column in own], int)
-    return sparse.csr_array(
-        (np.ones(len(flat), np.float32), flat, starts), (len(sets), max(1, len(column_of)))
-    )
+    return sparse.csr_array((np.ones(len(flat), np.float32), flat, starts), (len(sets), max(1, len(column_of))))
 
 
 def cosine(profiles: sparse.csr_array, *, idf: bool = False) -> sparse.csr_array:

@@ -33,7 +33,9 @@ def export(config: ConfigDict, workdir: Path, progress: Progress) -> Sequence[Te
         listed.append([split_name(split), f"{split.train.known.sum():,}", f"{(~split.train.known).sum():,}"])
         progress(len(listed), len(split_ids(config.protocol)))
     writer.finish()
-    remedy = "Save each split's scores as SPLIT_scores.tsv (mirna, disease, score), then run task=score with score.folder."
+    remedy = (
+        "Save each split's scores as SPLIT_scores.tsv (mirna, disease, score), then run task=score with score.folder."
+    )
     return [TextTable("Splits", ["split", "training pairs", "candidates"], listed, remedy)]
 
 
@@ -46,9 +48,7 @@ def score(config: ConfigDict, workdir: Path, progress: Progress) -> Sequence[Tex
         path = Path(config.score.folder).expanduser() / f"{split_name(split)}_scores.tsv"
         scores = read_predictions(path, split)
         check_scores(config.score.name, scores)
-        folds.append(
-            score_fold(scores, split, config.seed, find_diseases(split.train, config.protocol.diseases), {})
-        )
+        folds.append(score_fold(scores, split, config.seed, find_diseases(split.train, config.protocol.diseases), {}))
         hashes[path.name] = sha256(path)
     writer = open_run(workdir, config, experiment.data, hashes)
     results = {config.score.name: folds, **run_jobs([experiment], writer, progress)[0]}

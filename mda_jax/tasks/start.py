@@ -22,9 +22,7 @@ def read_data(config: ConfigDict) -> Dataset:
     return data
 
 
-def open_run(
-    workdir: Path, config: ConfigDict, data: Dataset, more_inputs: Mapping[str, str] = {}
-) -> RunWriter:
+def open_run(workdir: Path, config: ConfigDict, data: Dataset, more_inputs: Mapping[str, str] = {}) -> RunWriter:
     run = RunWriter(workdir, config.to_dict(), data.account.hashes | dict(more_inputs))
     if parallel.host()[0] == 0:
         write_json(run.path / "data_account.json", account_detail(data))

@@ -29,7 +29,7 @@ _NOT_SWEPT = ("task", "parallel", "devices", "hosts", "sweep", "predict", "score
 
 def grid_points(grid: str) -> list[dict[str, str]]:
     """`a=1,2; b=x,y` is all four combinations. `|` joins several grids, and a list value goes in brackets."""
-    points = []
+    points: list[dict[str, str]] = []
     for block in grid.split("|"):
         axes = {}
         for axis in filter(str.strip, block.split(";")):
@@ -76,15 +76,11 @@ def run(config: ConfigDict, workdir: Path, progress: Progress) -> Sequence[TextT
     ]
     table, png = sweep_table(points, metric), plots.sweep(points, metric)
     warning = {"warning": table.caption} if table.caption else {}
-    write_json(
-        writer.path / "metrics.json", {**warning, "models": _models_by_point(points), "points": points}
-    )
+    write_json(writer.path / "metrics.json", {**warning, "models": _models_by_point(points), "points": points})
     write_tsv(writer.path / "sweep.tsv", table.header, table.rows)
     (writer.path / "sweep.png").write_bytes(png)
     protocol = list(dict.fromkeys(sentence for point in points for sentence in protocol_in_words(point)))
-    write_results_page(
-        writer.path / "report.html", f"Sweep over {', '.join(keys)}", protocol, [table], {metric: png}
-    )
+    write_results_page(writer.path / "report.html", f"Sweep over {', '.join(keys)}", protocol, [table], {metric: png})
     writer.finish(**warning)
     return [table]
 

@@ -29,18 +29,14 @@ class Episode(NamedTuple):
 class Planner:
     """`periods`: foresee the next period from an earlier cut. Otherwise: find a hidden share of the pairs."""
 
-    def __init__(
-        self, settings: FrozenConfigDict, data: Dataset, seed: int, *, periods: bool, forecast: bool
-    ) -> None:
+    def __init__(self, settings: FrozenConfigDict, data: Dataset, seed: int, *, periods: bool, forecast: bool) -> None:
         self._settings, self._data, self._seed, self._periods = settings, data, seed, periods
         rng = np.random.default_rng(seed)
         self._groups = mirna_groups(data), disease_groups(data)
         self._turns = [rng.random(len(groups))[groups] for groups in self._groups]
         # A discovery arrives for all loci of a miRNA together, so a forecast may not lean on one of them.
         rows = self._groups[0] if forecast else np.arange(len(data.mirnas))
-        cells, cell_of = np.unique(
-            rows[data.records.mirna] * data.shape[1] + data.records.disease, return_inverse=True
-        )
+        cells, cell_of = np.unique(rows[data.records.mirna] * data.shape[1] + data.records.disease, return_inverse=True)
         self._pair_turns = rng.permutation(len(cells))[cell_of] / len(cells)
         self._hidden_share = settings.forecast_share if forecast else settings.hidden_share
         # Where many entities have no pair, serving those is much of the task.
@@ -53,8 +49,7 @@ class Planner:
         """Episode `index` of `count`. `allowed` (miRNAs, diseases) limits the cells that it may sample."""
         data = self._data
         cold_rows, cold_columns = (
-            (turns + index * share) % 1 < share
-            for turns, share in zip(self._turns, self._cold_shares, strict=True)
+            (turns + index * share) % 1 < share for turns, share in zip(self._turns, self._cold_shares, strict=True)
         )
         cold = cold_rows[:, None] | cold_columns
         if self._periods:
@@ -74,9 +69,7 @@ class Planner:
         if allowed is not None:
             usable &= allowed
         rng = np.random.default_rng([self._seed, index])
-        rows, columns, offsets = _sample(
-            rng, visible.known, wanted & usable, usable, self._settings.examples // count
-        )
+        rows, columns, offsets = _sample(rng, visible.known, wanted & usable, usable, self._settings.examples // count)
         offsets += offset + cold_offset * cold[rows, columns]
         return Episode(visible, rows, columns, wanted[rows, columns], offsets.astype(np.float32))
 
@@ -95,12 +88,9 @@ def _sample(
     kept = positives[: max(1, int(_LARGEST_POSITIVE_SHARE * size))]
     n_drawn = size - len(kept)
     row_chances, column_chances = (
-        np.sqrt(counts) / np.sqrt(counts).sum()
-        for counts in (visible.sum(axis=1) + 2.0, wanted.sum(axis=0) + 0.3)
+        np.sqrt(counts) / np.sqrt(counts).sum() for counts in (visible.sum(axis=1) + 2.0, wanted.sum(axis=0) + 0.3)
     )
-    rows, columns = (
-        rng.choice(len(chances), n_drawn, p=chances) for chances in (row_chances, column_chances)
-    )
+    rows, columns = (rng.choice(len(chances), n_drawn, p=chances) for chances in (row_chances, column_chances))
     drawn = (rows * visible.shape[1] + columns)[usable[rows, columns] & ~wanted[rows, columns]]
     rows, columns = np.divmod(np.concatenate([kept, drawn]), visible.shape[1])
     order = np.argsort(columns, kind="stable")

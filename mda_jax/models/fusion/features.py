@@ -32,7 +32,7 @@ class Features:
         self._kinship = kinship
         self._papers = _paper_numbers(data.records)
         self._counts, self._recent = _report_weights(data.records, self._papers, evidence)
-        self._genes, self._target_papers = _targets(data) if "targets" in evidence else (None, None)
+        self._targets = _targets(data) if "targets" in evidence else None
 
     def _oriented(self, matrix: sparse.sparray, axis: int) -> sparse.sparray:
         return matrix.T if axis else matrix
@@ -54,16 +54,14 @@ class Features:
         for kernel in (kin.relatives | kin.likeness).values():
             neighbours = side.present @ kernel
             standing += [np.log1p(3 * neighbours), log_degrees @ kernel / (neighbours + 0.05)]
-        if axis == 0 and self._genes is not None and self._target_papers is not None:
-            standing += [np.log1p(self._genes.sum(axis=1)), np.log1p(self._target_papers.sum(axis=1))]
+        if axis == 0 and self._targets:
+            standing += [np.log1p(own.sum(axis=1)) for own in self._targets]
         activity = list(map(log_total, self._recent.values()))
         if self._recent:
             activity.append(np.zeros(n))
             np.maximum.at(activity[-1], entities, self._data.records.age)
         degree = [np.log(side.degrees + 0.5), 1 - side.present]
-        return Traits(
-            *(np.array(columns, np.float32).reshape(-1, n).T for columns in (degree, standing, activity))
-        )
+        return Traits(*(np.array(columns, np.float32).reshape(-1, n).T for columns in (degree, standing, activity)))
 
     def votes(self, axis: int) -> Iterator[np.ndarray]:
         """The votes of related miRNAs (axis 0) or related diseases (axis 1), each (miRNAs, diseases).
@@ -81,9 +79,7 @@ class Features:
         """Votes in which a pair counts by how well, or how lately, it was reported."""
         for name, weights in (self._counts | self._recent).items():
             if name in ("alone", "long"):
-                layer = sparse.csr_array(
-                    (weights.astype(np.float32), self._data.records[:2]), self._data.shape
-                )
+                layer = sparse.csr_array((weights.astype(np.float32), self._data.records[:2]), self._data.shape)
                 yield side.mean(kernel, self._oriented(layer.log1p(), axis))
 
     def _profile_votes(self, side: Side, axis: int) -> Iterator[np.ndarray]:
@@ -101,9 +97,7 @@ class Features:
         alike *= alike
         yield side.mean(alike)
         yield side.lift(alike, 0.3)
-        follows = side.shared / (
-            side.degrees[:, None] + 2
-        )  # The share of a voter's partners that it has too.
+        follows = side.shared / (side.degrees[:, None] + 2)  # The share of a voter's partners that it has too.
         np.fill_diagonal(follows, 0)
         yield np.sqrt(side.total(follows) / np.maximum(side.partner_degrees, 1)[:, None])
         yield side.best(follows)
@@ -141,22 +135,19 @@ class Features:
             yield from self._weighted_votes(side, axis, same_kind)
 
     def _paper_votes(self, side: Side, axis: int) -> Iterator[np.ndarray]:
-        if axis == 0 and self._genes is not None and self._target_papers is not None:
-            yield side.mean(cosine(self._genes, idf=True) ** 2)
-            yield side.best(cosine(self._target_papers))
+        if axis == 0 and self._targets:
+            genes, papers = self._targets
+            yield side.mean(cosine(genes, idf=True) ** 2)
+            yield side.best(cosine(papers))
         if "papers" in self._evidence:
             cells = self._data.records[axis], self._papers
-            mentions = sparse.csr_array(
-                (np.ones(len(self._papers)), cells), (len(side.degrees), len(self._papers) + 1)
-            )
+            mentions = sparse.csr_array((np.ones(len(self._papers)), cells), (len(side.degrees), len(self._papers) + 1))
             yield side.mean(cosine(mentions) ** 2)
 
 
 def _paper_numbers(records: Records) -> np.ndarray:
     """(reports,): one number for each paper; a report without a PMID is a paper of its own."""
-    return np.unique(
-        np.where(records.pmid > 0, records.pmid, -np.arange(len(records.pmid))), return_inverse=True
-    )[1]
+    return np.unique(np.where(records.pmid > 0, records.pmid, -np.arange(len(records.pmid))), return_inverse=True)[1]
 
 
 def _report_weights(
@@ -164,11 +155,7 @@ def _report_weights(
 ) -> tuple[dict[str, np.ndarray], dict[str, np.ndarray]]:
     """Ways to count the reports, each (reports,): by their strength, and by their age."""
     alone = 1 / np.bincount(papers)[papers]  # A paper on one pair says more than a screen of fifty.
-    counts = (
-        {"all": np.ones(len(papers)), "alone": alone, "causal": records.causal}
-        if "papers" in evidence
-        else {}
-    )
+    counts = {"all": np.ones(len(papers)), "alone": alone, "causal": records.causal} if "papers" in evidence else {}
     if "recency" not in evidence:
         return counts, {}
     age = records.age
@@ -189,7 +176,5 @@ def _targets(data: Dataset) -> tuple[sparse.csr_array, sparse.csr_array]:
     targets = data.annotations.targets
     order = np.argsort(targets.mirna, kind="stable")
     ends = np.searchsorted(targets.mirna[order], np.arange(1, len(data.mirnas)))
-    genes, papers = (
-        [own.tolist() for own in np.split(column[order], ends)] for column in (targets.gene, targets.pmid)
-    )
+    genes, papers = ([own.tolist() for own in np.split(column[order], ends)] for column in (targets.gene, targets.pmid))
     return membership(genes), membership(papers)

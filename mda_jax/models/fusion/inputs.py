@@ -13,6 +13,7 @@ from mda_jax.models.fusion.episodes import Planner
 from mda_jax.models.fusion.features import Features, Traits
 from mda_jax.models.fusion.kinship import Kinship, disease_kinship, mirna_kinship
 from mda_jax.models.fusion.network import PairFeatures
+from mda_jax.nn.training import Array
 from mda_jax.threads import thread_map
 
 LIST_LENGTH = 16
@@ -28,19 +29,19 @@ class Grid(NamedTuple):
 
     mirnas: Traits
     diseases: Traits
-    mirna_votes: tuple[np.ndarray, ...]  # Each (miRNAs, diseases), in half precision.
-    disease_votes: tuple[np.ndarray, ...]
+    mirna_votes: tuple[Array, ...]  # Each (miRNAs, diseases), in half precision.
+    disease_votes: tuple[Array, ...]
 
 
 class Examples(NamedTuple):
     features: PairFeatures  # Padded to a fixed number, as are the next three.
-    labels: np.ndarray
-    offsets: np.ndarray
-    weights: np.ndarray
-    singles: np.ndarray  # (steps, batch): examples for the logistic loss.
-    lists: np.ndarray  # (steps, lists, LIST_LENGTH): a positive, then negatives of the same disease.
-    shift: np.ndarray  # (): added to every score, for the class balance that was asked for.
-    weight_decay: np.ndarray  # ()
+    labels: Array
+    offsets: Array
+    weights: Array
+    singles: Array  # (steps, batch): examples for the logistic loss.
+    lists: Array  # (steps, lists, LIST_LENGTH): a positive, then negatives of the same disease.
+    shift: Array  # (): added to every score, for the class balance that was asked for.
+    weight_decay: Array  # ()
 
 
 class Inputs(NamedTuple):
@@ -48,13 +49,20 @@ class Inputs(NamedTuple):
     examples: Examples | None = None
 
 
-def _usable_evidence(settings: FrozenConfigDict, data: Dataset) -> frozenset[str]:
-    absent = {
+def _is_forecast(settings: FrozenConfigDict, asked: bool) -> bool:
+    return asked if settings.objective == "auto" else settings.objective == "forecast"
+
+
+def _usable_evidence(settings: FrozenConfigDict, data: Dataset, forecast: bool) -> frozenset[str]:
+    unusable = {
+        # Kin are reported together, so they give away hidden pairs and say little of later ones. Only
+        # dates can teach the difference.
+        "mirbase": forecast and not data.is_dated,
         "papers": not data.records.pmid.any(),
         "recency": not data.is_dated,
         "targets": not len(data.annotations.targets.mirna),
     }
-    return frozenset(name for name in settings.evidence if not absent.get(name))
+    return frozenset(name for name in settings.evidence if not unusable.get(name))
 
 
 def _kinship(data: Dataset, evidence: frozenset[str]) -> tuple[Kinship, Kinship]:
@@ -69,14 +77,14 @@ def _grid(features: Features) -> Grid:
 
 
 def prepare_scoring(settings: FrozenConfigDict, data: Dataset) -> Inputs:
-    evidence = _usable_evidence(settings, data)
+    """For a model that was fitted to predict."""
+    evidence = _usable_evidence(settings, data, _is_forecast(settings, True))
     return Inputs(_grid(Features(data, _kinship(data, evidence), evidence)))
 
 
 def prepare(settings: FrozenConfigDict, training: Training) -> Inputs:
-    data, evidence = training.data, _usable_evidence(settings, training.data)
-    forecast = training.forecast if settings.objective == "auto" else settings.objective == "forecast"
-    periods = forecast and data.is_dated
+    data, forecast = training.data, _is_forecast(settings, training.forecast)
+    evidence, periods = _usable_evidence(settings, data, forecast), forecast and data.is_dated
     kinship = _kinship(data, evidence)
     planner = Planner(settings, data, training.seed, periods=periods, forecast=forecast)
     count = min(settings.views, max(_FEWEST_EPISODES, _EPISODE_CELLS // data.known.size))
@@ -84,10 +92,7 @@ def prepare(settings: FrozenConfigDict, training: Training) -> Inputs:
     def rehearse(index: int) -> tuple[PairFeatures, np.ndarray, np.ndarray, np.ndarray]:
         visible, rows, columns, labels, offsets = planner.episode(index, count, training.loss_mask)
         features = Features(visible, kinship, evidence)
-        traits = (
-            np.hstack([m[rows], d[columns]])
-            for m, d in zip(features.traits(0), features.traits(1), strict=True)
-        )
+        traits = (np.hstack([m[rows], d[columns]]) for m, d in zip(features.traits(0), features.traits(1), strict=True))
         votes = ([vote[rows, columns] for vote in features.votes(axis)] for axis in (0, 1))
         blocks = *traits, *(np.array(own, np.float32).reshape(len(own), len(rows)).T for own in votes)
         return PairFeatures(*blocks), labels, offsets, index * data.shape[1] + columns
@@ -95,9 +100,7 @@ def prepare(settings: FrozenConfigDict, training: Training) -> Inputs:
     episodes = thread_map(rehearse, range(count), _MEMORY_CELLS // data.known.size)
     features, labels, offsets, groups = jax.tree.map(lambda *parts: np.concatenate(parts), *episodes)
     if labels.all() or not labels.any():
-        raise InputError(
-            f"{data} is too small or too full for fusion to rehearse on. Use a baseline such as knn."
-        )
+        raise InputError(f"{data} is too small or too full for fusion to rehearse on. Use a baseline such as knn.")
 
     # The network starts at popularity, scaled to the right number of positives.
     popularity = features.degree[:, 0] + features.degree[:, 2]
@@ -118,16 +121,15 @@ def prepare(settings: FrozenConfigDict, training: Training) -> Inputs:
 
     hidden_share = settings.forecast_share if forecast and not periods else settings.hidden_share
     known_share = data.known.mean()
-    shift = (
-        level - np.log(hidden_share) + (np.log((1 - known_share) / known_share) if training.balanced else 0)
-    )
+    shift = level - np.log(hidden_share) + (np.log((1 - known_share) / known_share) if training.balanced else 0)
     # The less the rehearsal is like the task, the closer the network is held to popularity.
-    decay = (
-        settings.weight_decay if not forecast else settings.dated_decay if periods else settings.undated_decay
-    )
+    decay = settings.weight_decay if not forecast else settings.dated_decay if periods else settings.undated_decay
     decay = max(decay, settings.weight_decay * (_AMPLE_PAIRS / data.known.sum()) ** 2)
     examples = Examples(
-        *jax.tree.map(padded, (features, labels, popularity + offsets + level, weights)),
+        jax.tree.map(padded, features),
+        padded(labels),
+        padded(popularity + offsets + level),
+        padded(weights),
         singles,
         lists,
         np.float32(shift),

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from scipy import sparse
@@ -12,7 +12,7 @@ from mda_jax.data.names import disease_words, mirna_number, standard_mirna_name
 from mda_jax.similarity.semantic import sd1, wang_contributions
 from mda_jax.similarity.sets import cosine, membership, share_any
 
-Kernel = np.ndarray | sparse.csr_array  # (voters, entities), with an empty diagonal.
+Kernel: TypeAlias = np.ndarray | sparse.csr_array  # (voters, entities), with an empty diagonal.
 _TUMOUR_WORDS = frozenset({"neoplasm", "carcinoma", "adenocarcinoma"})
 _TUMOUR_BRANCH = "C04"
 _SEED = slice(1, 8)
@@ -43,9 +43,7 @@ def _supplied(**matrices: np.ndarray | None) -> dict[str, Kernel]:
 def mirna_kinship(data: Dataset, evidence: Collection[str]) -> Kinship:
     kin, infos = Kinship({}, {}, {}, len(data.mirnas)), data.annotations.mirnas
     if "names" in evidence:
-        kin.relatives["stem"] = share_any(
-            [[standard_mirna_name(name, parts=("letters",))] for name in data.mirnas]
-        )
+        kin.relatives["stem"] = share_any([[standard_mirna_name(name, parts=("letters",))] for name in data.mirnas])
         kin.relatives["number"] = share_any([[standard_mirna_name(name, parts=())] for name in data.mirnas])
         kin.traits["number"] = np.log1p(list(map(mirna_number, data.mirnas)))
     if "mirbase" in evidence:
@@ -53,11 +51,7 @@ def mirna_kinship(data: Dataset, evidence: Collection[str]) -> Kinship:
         kin.relatives["cluster"] = share_any([info.clusters for info in infos])
         kin.likeness["seed"] = cosine(membership([[rna[_SEED] for rna in info.sequences] for info in infos]))
         words = [
-            [
-                rna[at : at + _WORD_LENGTH]
-                for rna in info.sequences
-                for at in range(len(rna) - _WORD_LENGTH + 1)
-            ]
+            [rna[at : at + _WORD_LENGTH] for rna in info.sequences for at in range(len(rna) - _WORD_LENGTH + 1)]
             for info in infos
         ]
         kin.likeness["sequence"] = cosine(membership(words), idf=True) ** 2
@@ -76,9 +70,7 @@ def disease_kinship(data: Dataset, evidence: Collection[str]) -> Kinship:
         (disease_words(name) if "names" in evidence else ()) + (disease_words(own.heading) if own else ())
         for name, own in zip(data.diseases, descriptors, strict=True)
     ]
-    in_branch = [
-        own is not None and any(n.startswith(_TUMOUR_BRANCH) for n in own.tree_numbers) for own in descriptors
-    ]
+    in_branch = [own is not None and any(n.startswith(_TUMOUR_BRANCH) for n in own.tree_numbers) for own in descriptors]
     kin.traits["tumour"] = np.array(in_branch) | [bool(_TUMOUR_WORDS & set(own)) for own in words]
     kin.likeness["meaning"] = kin.likeness["words"] = cosine(membership(words), idf=True).toarray()
     if "mesh" in evidence:
@@ -96,9 +88,7 @@ def disease_kinship(data: Dataset, evidence: Collection[str]) -> Kinship:
         kin.traits["entry terms"] = np.log1p([len(own.entry_terms) if own else 0 for own in descriptors])
     if "supplied" in evidence:
         given = data.annotations
-        kin.likeness.update(
-            _supplied(supplied=given.disease_similarity, phenotypes=given.phenotype_similarity)
-        )
+        kin.likeness.update(_supplied(supplied=given.disease_similarity, phenotypes=given.phenotype_similarity))
     return kin
 
 

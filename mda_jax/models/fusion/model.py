@@ -64,9 +64,7 @@ def fit(settings: FrozenConfigDict, key: jax.Array, inputs: Inputs) -> State:
         logits = network.apply(params, batch).sum(axis=0) + examples.offsets[chosen]
         logistic = optax.sigmoid_binary_cross_entropy(logits[:, : len(singles)], examples.labels[singles])
         rivals = (examples.labels[lists] == 0) | (jnp.arange(LIST_LENGTH) == 0)
-        ranking = -jax.nn.log_softmax(logits[:, len(singles) :].reshape(-1, *lists.shape), where=rivals)[
-            ..., 0
-        ]
+        ranking = -jax.nn.log_softmax(logits[:, len(singles) :].reshape(-1, *lists.shape), where=rivals)[..., 0]
         return jnp.mean(logistic * examples.weights[singles]) + settings.ranking_weight * ranking.mean()
 
     params = initial_params(key, network, jax.tree.map(lambda block: block[:1], features))
@@ -85,13 +83,9 @@ def score(settings: FrozenConfigDict, state: State, inputs: Inputs) -> jax.Array
 
     def tile(columns: jax.Array) -> jax.Array:
         rows, at = jnp.divmod(jnp.arange(n_mirnas * len(columns)), len(columns))
-        traits = (
-            jnp.hstack([m[rows], d[columns[at]]]) for m, d in zip(grid.mirnas, grid.diseases, strict=True)
-        )
+        traits = (jnp.hstack([m[rows], d[columns[at]]]) for m, d in zip(grid.mirnas, grid.diseases, strict=True))
         votes = (
-            jnp.array([vote[:, columns].ravel() for vote in own])
-            .reshape(len(own), len(rows))
-            .T.astype(jnp.float32)
+            jnp.array([vote[:, columns].ravel() for vote in own]).reshape(len(own), len(rows)).T.astype(jnp.float32)
             for own in (grid.mirna_votes, grid.disease_votes)
         )
         raw = PairFeatures(*traits, *votes)
@@ -102,9 +96,7 @@ def score(settings: FrozenConfigDict, state: State, inputs: Inputs) -> jax.Array
         mirna_degree, (disease_degree, is_cold) = grid.mirnas.degree[:, :1], grid.diseases.degree[columns].T
         # Examples of a disease with no known miRNA are few, so a plain vote of its relatives shares in
         # ordering its miRNAs. Its level stays the network's.
-        plain = (
-            jnp.zeros_like(parts).at[-1].set(_COLD_VOTE_GAIN * raw.disease_votes[:, 0].reshape(n_mirnas, -1))
-        )
+        plain = jnp.zeros_like(parts).at[-1].set(_COLD_VOTE_GAIN * raw.disease_votes[:, 0].reshape(n_mirnas, -1))
         level = jnp.sum(parts * jax.nn.softmax(mirna_degree, axis=0), axis=1, keepdims=True)
         parts += settings.cold_vote_weight * is_cold * (plain + level - parts)
         return parts.at[0].add(mirna_degree + disease_degree + state["shift"])

@@ -6,17 +6,19 @@ import flax.linen as nn
 import jax
 import jax.numpy as jnp
 
+from mda_jax.nn.training import Array
+
 PARTS = ("popularity", "recent activity", "related miRNAs", "related diseases")
 
 
 class PairFeatures(NamedTuple):
     """Each (pairs, features)."""
 
-    degree: jax.Array
-    standing: jax.Array
-    activity: jax.Array
-    mirna_votes: jax.Array
-    disease_votes: jax.Array
+    degree: Array
+    standing: Array
+    activity: Array
+    mirna_votes: Array
+    disease_votes: Array
 
 
 class Head(nn.Module):

@@ -78,7 +78,7 @@ const verdict = (supported) => (supported === null ? "not covered" : supported ?
 function columns() {
   return [
     { title: "rank", value: (c) => c.rank },
-    { title: "miRNA", value: (c) => c.name },
+    { title: "mirna", value: (c) => c.name },
     { title: "score", value: (c) => c.score, highFirst: true },
     { title: "specificity", value: (c) => c.specificity, highFirst: true },
     { title: "status", value: (c) => (c.earlier ? data.earlier[c.earlier[0]] : "new"), style: (c) => (c.earlier ? "earlier" : "new") },
