@@ -1,0 +1,194 @@
+"""The suite that every model passes, and what is particular to each."""
+
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pytest
+from sklearn.linear_model import Ridge
+
+import mda_jax
+from mda_jax.config import make_config
+from mda_jax.data.dataset import Records, Targets
+from mda_jax.evaluation.jobs import make_training
+from mda_jax.evaluation.metrics import auroc
+from mda_jax.evaluation.splits import make_split
+from mda_jax.models.contract import Stages, Training
+from mda_jax.models.fusion.votes import Side
+from mda_jax.models.registry import BUILDERS, build_model
+from mda_jax.parallel import Runner
+from mda_jax.validation import MODELS
+
+every_model = pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=pytest.mark.xdist_group(name)) for name in MODELS]
+)
+QUICK = make_config(variant="quick")
+
+
+@cache
+def runner(name, mode):
+    return Runner(build_model(name, QUICK), mode)
+
+
+def scores(name, splits, mode="sequential", features="train_only"):
+    model, protocol = (
+        build_model(name, QUICK),
+        make_config({"protocol.split": splits[0].kind, "protocol.features": features}).protocol,
+    )
+    inputs = [model.prepare(make_training(split, protocol, split.fold, Stages())) for split in splits]
+    return np.array([model.total(output) for _, output in runner(name, mode)([split.fold for split in splits], inputs)])
+
+
+def fold_of(data, fold=0, **protocol):
+    return make_split(data, make_config({"protocol": protocol}).protocol, 0, 0, fold)
+
+
+def with_reports(data, kept, rows, columns, year):
+    new = Records(rows, columns, 0 * rows, np.full_like(rows, year), rows % 2 == 0)
+    return replace(data, records=Records(*map(np.concatenate, zip(data.records.select(kept), new, strict=True))))
+
+
+def test_the_lists_of_models_agree():
+    assert set(BUILDERS) == set(MODELS)
+
+
+@every_model
+def test_changing_which_held_out_cells_are_positive_changes_no_score(name, small):
+    first = fold_of(small, split="new_diseases")
+    held_out = first.positives | first.negatives
+    other = with_reports(small, ~held_out[small.records[:2]], *np.nonzero(first.negatives), year=2010)
+    second = fold_of(other, split="new_diseases")
+    assert (second.positives == first.negatives).all()
+    np.testing.assert_array_equal(scores(name, [first]), scores(name, [second]))
+
+    # The pairs split deals by label, so there the other labels are put behind the same training pairs.
+    first = fold_of(small)
+    other = with_reports(small, ~first.positives[small.records[:2]], *np.nonzero(first.negatives), year=2010)
+    held_out = first.positives | first.negatives
+    second = replace(
+        first, whole=other, train=other.without(held_out), positives=first.negatives, negatives=first.positives
+    )
+    np.testing.assert_array_equal(scores(name, [first]), scores(name, [second]))
+    if name not in ("popularity", "recent"):
+        leaky = [scores(name, [split], features="all_known") for split in (first, second)]
+        assert not np.array_equal(*leaky)
+
+
+@every_model
+def test_coin_flips_cannot_be_predicted(name, small):
+    rng = np.random.default_rng(0)
+    records = Records.from_matrix(rng.random(small.shape) < 0.5)
+    coins = replace(small, records=records._replace(year=rng.integers(2005, 2020, len(records.year))))
+    splits = [fold_of(coins, fold) for fold in range(5)]
+    tested = [split.positives | split.negatives for split in splits]
+    figures = [auroc(coins.known[cells], own[cells]) for own, cells in zip(scores(name, splits), tested, strict=True)]
+    assert np.mean(figures) == pytest.approx(0.5, abs=0.05)
+
+
+def test_all_known_features_do_predict_coin_flips():
+    coins = np.random.default_rng(0).random((60, 40)) < 0.15
+    data = mda_jax.from_array(coins, [f"r{i}" for i in range(60)], [f"d{j}" for j in range(40)])
+    settings = {"dmfvae": {"steps": 150, "tile": 32, "vae.steps": 300, "latent_size": 32, "views": 2}}
+    honest, leaky = (
+        mda_jax.cross_validate(data, "dmfvae", features=features, settings=settings)
+        for features in ("train_only", "all_known")
+    )
+    assert honest.mean("dmfvae", "unbalanced.auroc") == pytest.approx(0.5, abs=0.05)
+    assert leaky.mean("dmfvae", "unbalanced.auroc") > 0.6
+    assert "visible to the features" in repr(leaky) and "visible" not in repr(honest)
+
+
+@every_model
+def test_empty_rows_and_columns_get_finite_scores(name, small):
+    empty = np.zeros(small.shape, bool)
+    empty[:4] = empty[:, :3] = True
+    [own] = scores(name, [fold_of(small.without(empty))])
+    assert own.shape == small.shape and np.isfinite(own).all() and own.std() > 0
+
+
+@every_model
+def test_parallel_modes_agree_and_repeat(name, small):
+    splits = [fold_of(small, fold) for fold in range(2)]
+    expected = scores(name, splits)
+    np.testing.assert_array_equal(scores(name, splits), expected)
+    for mode in ("vmap", "pmap"):
+        assert np.abs(scores(name, splits, mode) - expected).mean() < 0.01 * expected.std()
+
+
+@every_model
+def test_nothing_after_the_cut_matters(name, small):
+    rng = np.random.default_rng(0)
+    old_targets = Targets(rng.integers(48, size=90), rng.choice(list("ABCDEFG"), 90), np.full(90, 20_000_100))
+    dated = replace(
+        small,
+        records=small.records._replace(
+            pmid=small.records.year * 10_000 + rng.integers(40, size=len(small.records.year))
+        ),
+    )
+
+    def future(seed):
+        rng = np.random.default_rng(seed)
+        data = with_reports(dated, dated.records.year <= 2018, *rng.integers(small.shape, size=(200, 2)).T, year=2020)
+        data = replace(
+            data, records=data.records._replace(pmid=np.where(data.records.pmid, data.records.pmid, 30_000_000 + seed))
+        )
+        later = Targets(rng.integers(48, size=50), rng.choice(list("ABXYZ"), 50), np.full(50, 30_000_000))
+        targets = Targets(*map(np.concatenate, zip(old_targets, later, strict=True)))
+        return fold_of(
+            replace(data, annotations=replace(data.annotations, targets=targets)), split="time", cut=20_189_999
+        )
+
+    first, second = future(1), future(2)
+    assert (first.positives != second.positives).any() and len(first.train.annotations.targets.pmid)
+    np.testing.assert_array_equal(scores(name, [first]), scores(name, [second]))
+
+
+@pytest.mark.parametrize("name", ["dmfvae", "cnnmda", "nmf", "rwr"])
+def test_a_saved_model_reproduces_its_scores_and_serves_a_new_disease(name, small, tmp_path):
+    data = small.subset(np.ones(48, bool), np.arange(30) < 29)
+    mda_jax.save_run(mda_jax.fit(data, name, variant="quick", settings={"predict.backtest": False}), tmp_path)
+    saved = mda_jax.load_run(tmp_path)
+    np.testing.assert_allclose(saved.rescore(), saved.scores, atol=1e-5)
+    assert "no known miRNA" in mda_jax.rank(saved, small.diseases[-1]).notes[0]
+
+
+@pytest.mark.xdist_group("fusion")
+def test_fusion_beats_popularity_with_no_annotation_at_all():
+    demo = mda_jax.load_dataset("demo")
+    data = mda_jax.from_array(demo.known, [f"r{i}" for i in range(160)], [f"d{j}" for j in range(100)])
+    result = mda_jax.cross_validate(data, "fusion", variant="quick", settings={"fusion.views": 5})
+    assert result.mean("fusion", "ranking.map") > result.mean("popularity", "ranking.map")
+
+
+def test_fusions_ridge_vote_is_a_ridge_regression(small):
+    side, pairs = Side(small.known), small.known.T.astype(float)
+    others = np.delete(pairs, 5, axis=1)
+    expected = Ridge(3.0, fit_intercept=False).fit(others, pairs[:, 5]).predict(others)
+    np.testing.assert_allclose(np.sinh(side.ridge(side.shared, 3.0)[:, 5]) / 10, expected, atol=1e-4)
+
+
+def baseline(name, data, **settings):
+    model = build_model(name, make_config({name: settings}))
+    return np.asarray(model.score({}, model.prepare(Training(data))))
+
+
+def test_counting_baselines_by_hand():
+    data = mda_jax.from_array([[1, 1], [1, 0], [0, 0]], list("abc"), list("xy"))
+    np.testing.assert_allclose(baseline("popularity", data), np.outer([2.5, 1.5, 0.5], [2.5, 1.5]))
+    dated = replace(data, records=data.records._replace(year=np.array([2001, 2002, 2003])))
+    np.testing.assert_allclose(
+        baseline("recent", dated, half_life=1 / 3), np.outer([1.25, 1.5, 0.5], [1.75, 1]), rtol=1e-6
+    )
+
+
+def test_random_walk_reaches_its_fixed_point(small):
+    walk = build_model("rwr", QUICK).prepare(Training(small))
+    np.testing.assert_allclose(walk.transitions.sum(axis=0), np.r_[small.known.any(axis=1), np.ones(30)], rtol=1e-5)
+    expected = 0.7 * np.linalg.solve(np.eye(78) - 0.3 * walk.transitions, walk.starts)[:48]
+    np.testing.assert_allclose(baseline("rwr", small), expected, atol=1e-5)
+
+
+@pytest.mark.parametrize(("fill", "cause"), [(np.nan, "NaN"), (1.0, "same score")])
+def test_useless_scores_are_a_failure(small, fill, cause):
+    with pytest.raises(mda_jax.TrainingError, match=cause):
+        mda_jax.cross_validate(small, lambda train: np.full(train.shape, fill))

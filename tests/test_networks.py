@@ -1,0 +1,156 @@
+"""Each fast network against the plain layers that it stands for."""
+
+import flax.linen as nn
+import jax
+import jax.numpy as jnp
+import numpy as np
+import pytest
+
+from mda_jax.nn.attention_cnn import AttentionCnn, damp_common_mode
+from mda_jax.nn.tiles import by_column_tiles
+from mda_jax.nn.towers import ACTIVATIONS, Tower
+from mda_jax.nn.vae import Vae, fit_vae
+from mda_jax.nn.windows import grid_logits, make_rows, pair_logits
+
+KEY = jax.random.key(0)
+
+
+def random_params(module, *example):
+    rng = np.random.default_rng(0)
+    shapes = jax.eval_shape(module.init, KEY, *example)
+    return jax.tree.map(lambda leaf: 0.4 * rng.normal(size=leaf.shape).astype("f"), shapes)
+
+
+def assert_same_outputs_and_gradients(fast, plain, params):
+    def both(function):
+        return jax.jit(lambda p: (function(p), jax.grad(lambda p: jnp.sin(function(p)).sum())(p)))(params)
+
+    with jax.default_matmul_precision("float32"):
+        jax.tree.map(lambda a, b: np.testing.assert_allclose(a, b, rtol=2e-3, atol=2e-3), both(fast), both(plain))
+
+
+def convolve(images, kernel, bias, padding):
+    return (
+        jax.lax.conv_general_dilated(images, kernel, (1, 1), padding, dimension_numbers=("NHWC", "HWIO", "NHWC")) + bias
+    )
+
+
+def all_pairs(top, bottom):
+    return np.stack([np.repeat(top, len(bottom), axis=0), np.tile(bottom, (len(top), 1))], axis=1)
+
+
+def plain_classifier(network, params, pairs):
+    p, x, pool = params["params"], pairs[..., None], (1, network.pool_width)
+
+    def dense(name, x):
+        return x @ p[name]["kernel"] + p[name]["bias"]
+
+    for layer in range(network.layers):
+        own = p[f"convolution_{layer}"]
+        x = nn.relu(
+            convolve(x, own["kernel"].reshape(1, network.kernel_width, -1, network.filters), own["bias"], "VALID")
+        )
+        if network.attention and layer == network.layers - 1:
+            x = x * nn.sigmoid(dense("excite", nn.relu(dense("squeeze", x.mean(axis=(1, 2))))))[:, None, None]
+        x = nn.max_pool(x, pool, pool)
+    kernel = damp_common_mode(p["dense_kernel"]).transpose(0, 2, 1, 3).reshape(-1, network.dense_size)
+    return dense("output", nn.relu(x.reshape(len(x), -1) @ kernel + p["dense_bias"]))[:, 0]
+
+
+@pytest.mark.parametrize("settings", [{}, {"layers": 2, "kernel_width": 3}, {"attention": False, "pool_width": 3}])
+def test_factored_classifier_equals_the_plain_layers(settings):
+    rng = np.random.default_rng(1)
+    mirnas, diseases = rng.normal(size=(5, 21)).astype("f"), rng.normal(size=(4, 21)).astype("f")
+    network = AttentionCnn(filters=6, dense_size=7, **settings)
+    assert_same_outputs_and_gradients(
+        lambda params: network.apply(params, mirnas, diseases).ravel(),
+        lambda params: plain_classifier(network, params, all_pairs(mirnas, diseases)),
+        random_params(network, mirnas, diseases),
+    )
+
+
+def test_dropout_is_unbiased():
+    features = np.random.default_rng(1).normal(size=(3, 12)).astype("f")
+    network = AttentionCnn(filters=4)
+    params = random_params(network, features, features)
+    noisy = jax.jit(jax.vmap(lambda key: network.apply(params, features, features, key)))(jax.random.split(KEY, 4000))
+    assert noisy.std(axis=0).min() > 0.1
+    np.testing.assert_allclose(noisy.mean(axis=0), jax.jit(network.apply)(params, features, features), atol=0.15)
+
+
+def plain_tower(tower, params, pairs):
+    p, x = params["params"], pairs[..., None]
+    for layer in ("first", "second"):
+        x = ACTIVATIONS[tower.activation](convolve(x, p[f"{layer}_kernel"], p[f"{layer}_bias"], "SAME"))
+        x = nn.max_pool(x, (1, 2), (1, 2))
+    classes = x.transpose(0, 2, 1, 3).reshape(len(x), -1) @ p["dense_kernel"].reshape(-1, 2) + p["dense_bias"]
+    return classes[:, 1] - classes[:, 0]
+
+
+class LeftInput:
+    def __init__(self, n_mirnas, n_diseases, flip=None, activation="relu"):
+        rng = np.random.default_rng(2)
+        known = (rng.random((n_mirnas, n_diseases)) < 0.06).astype("f")
+        if flip:
+            known[flip] = 1 - known[flip]
+        # Few values, so that dense windows repeat too.
+        mirna, disease = (np.repeat(rng.random((n, n)), 2, axis=0)[:n].astype("f") for n in known.shape)
+        top, bottom = np.hstack([mirna, known]), np.hstack([known.T, disease])
+        self.rows = jax.device_put(
+            (make_rows(top, np.arange(n_mirnas)), make_rows(bottom, n_mirnas + np.arange(n_diseases)))
+        )
+        self.i, self.j = np.divmod(np.arange(known.size), n_diseases)
+        self.pairs = all_pairs(top, bottom)
+        self.pairs[np.arange(known.size), 0, n_mirnas + self.j] = self.pairs[np.arange(known.size), 1, self.i] = 0
+        self.tower = Tower(n_mirnas + n_diseases, 3, activation)
+        self.params = random_params(self.tower, jnp.zeros((1, 2, 16)), jnp.zeros(1, int))
+
+    def grid(self):
+        return jax.jit(grid_logits, static_argnums=0)(self.tower, self.params, *self.rows)
+
+
+@pytest.mark.parametrize(("shape", "activation"), [((26, 21), "relu"), ((20, 24), "tanh"), ((3, 2), "leaky_relu")])
+def test_windowed_tower_equals_plain_convolutions(shape, activation):
+    left = LeftInput(*shape, activation=activation)
+    some = np.random.default_rng(0).integers(len(left.i), size=40)
+    i, j = jnp.array(left.i[some]), jnp.array(left.j[some])
+    assert_same_outputs_and_gradients(
+        lambda params: pair_logits(left.tower, params, *left.rows, i, j, 40 * left.tower.positions)[0],
+        lambda params: plain_tower(left.tower, params, left.pairs[some]),
+        left.params,
+    )
+    expected = jax.jit(plain_tower, static_argnums=0)(left.tower, left.params, left.pairs)
+    np.testing.assert_allclose(left.grid().ravel(), expected, rtol=2e-3, atol=2e-3)
+
+
+def test_pairs_within_a_short_budget_are_exact_and_the_rest_are_flagged():
+    left = LeftInput(26, 21)
+    some = np.random.default_rng(0).integers(len(left.i), size=40)
+    logits, fitted = jax.jit(pair_logits, static_argnums=(0, 6))(
+        left.tower, left.params, *left.rows, left.i[some], left.j[some], 150
+    )
+    assert 150 // left.tower.positions <= fitted.sum() < 40
+    np.testing.assert_allclose(logits[fitted], left.grid().ravel()[some][fitted], rtol=1e-4, atol=1e-4)
+
+
+@pytest.mark.parametrize("cell", [(0, 0), (25, 20), (11, 7)])
+def test_a_pairs_own_cells_cannot_reach_the_left_tower(cell):
+    change = np.abs(LeftInput(26, 21).grid() - LeftInput(26, 21, flip=cell).grid())
+    assert change[cell] < 1e-5
+    assert change[cell[0]].max() > 1e-2 and change[:, cell[1]].max() > 1e-2
+
+
+def test_vae_learns_and_its_divergence_is_the_closed_form(small):
+    vae, profiles = Vae(small.shape[1], 4, (16,)), small.known.astype("f")
+    params, losses = jax.jit(lambda x: fit_vae(KEY, vae, x, 200, 32, 1e-2, 1.0))(profiles)
+    assert losses[-20:].mean() < 0.7 * losses[0]
+    mean, log_variance = map(np.asarray, vae.apply(params, profiles, method=Vae.encode))
+    sigma = np.exp(log_variance / 2)
+    expected = (np.log(1 / sigma) + (sigma**2 + mean**2) / 2 - 0.5).sum(axis=1)
+    np.testing.assert_allclose(vae.apply(params, KEY, profiles)[1], expected, rtol=1e-3, atol=1e-4)
+
+
+@pytest.mark.parametrize("most", [0, 3, 50])
+def test_tiles_cover_every_column_once(most):
+    grid = jnp.arange(2 * 3 * 7).reshape(2, 3, 7)
+    np.testing.assert_array_equal(by_column_tiles(lambda columns: grid[..., columns], 7, most), grid)

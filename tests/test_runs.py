@@ -1,0 +1,175 @@
+"""Whole runs through the command line: messages, the folder, resuming, devices and hosts."""
+
+import json
+import socket
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from mda_jax.cli.run import bundled_configs, read_config
+from mda_jax.models import dmfvae
+from mda_jax.tasks.sweep import grid_points
+from mda_jax.validation import validate
+
+CHEAP = "--config=demo", "--config.model=knn"
+DMFVAE = "--config=dmfvae_hmdd32:quick", "--config.data.source=demo", "--config.dmfvae.latent_size=16"
+
+
+def metrics(folder):
+    return json.loads((Path(folder) / "metrics.json").read_text())
+
+
+def finish(process):
+    _, errors = process.communicate(timeout=400)
+    assert process.returncode == 0, errors
+    return errors
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("--config=demo --config.protocol.fold=3", "Did you mean --config.protocol.folds?"),
+        ("--config=demo --seed=3", "Did you mean --config.seed?"),
+        ("--config=demo config.seed=3", "two dashes"),
+        ("--config=configs/dmfvae_hmdd33.py", "Did you mean dmfvae_hmdd3"),
+        ("--config=demo:paper", "no variant 'paper'"),
+        ("--config.seed=1", "Name a config"),
+        ("--config=demo --config.protocol.folds=1", "from 2 to"),
+        ("--config=demo --config.seed=x", "whole number"),
+        ("--config=demo --config.fusion.learning_rate=nan", "must be positive"),
+        ("--config=demo --config.model=fussion", "Did you mean fusion?"),
+        ("--config=demo --config.data.source=nowhere.csv", "neither a file nor"),
+        ("--config=demo --config.protocol.diseases=Gout", "'Gout', which is not in"),
+        ("--config=demo --config.protocol.split=time --config.protocol.cut=1990", "run from 2005"),
+        ("--config=demo --config.model=dmfvae --config.dmfvae.layers=9", "too few"),
+        ("--config=fusion_time --config.protocol.features=all_known", "train_only"),
+        ("--config=demo --config.task=sweep", "sweep.grid"),
+        ("--config=dmfvae_hmdd32", "Download https"),
+        ("rnak", "Did you mean rank?"),
+    ],
+)
+def test_a_mistake_gets_one_line_and_leaves_no_folder(cli, arguments, cause):
+    status, output, errors = cli(*arguments.split())
+    assert (status, output) == (2, "") and cause in errors.splitlines()[-1]
+    assert not Path("runs").exists()
+
+
+@pytest.mark.parametrize("name", bundled_configs())
+def test_bundled_configs_are_valid(name):
+    validate(config := read_config(f"{name}:quick"))
+    assert config.protocol.features == "train_only"
+    assert config.task != "sweep" or len(grid_points(config.sweep.grid)) > 1
+
+
+def test_a_run_folder_is_complete_and_never_overwritten(cli):
+    named = "--config.protocol.diseases=Simulated disease 0070;SIM0003"
+    status, output, _ = cli(*CHEAP, named, "--config.protocol.features=all_known", "--workdir=run")
+    assert status == 0 and "popularity" in output and "±" in output
+    manifest, result = json.loads(Path("run/manifest.json").read_text()), metrics("run")
+    assert {"roc.png", "pr.png", "recall.png", "report.html", "data_account.json"} < set(manifest["files"])
+    entry = result["models"]["knn"]["balanced"]["auroc"]
+    assert len(entry["folds"]) == 5 and entry["mean"] == pytest.approx(np.mean(entry["folds"]))
+    assert len(result["per_disease"]["knn"]) == 2 and result["paired_t_tests"]
+    for text in (output, manifest["warning"], result["warning"], Path("run/report.html").read_text()):
+        assert "visible to the features" in text
+    assert cli(*CHEAP, "--workdir=run")[0] == 2 and metrics("run") == result
+    assert "holds no run" in cli(*CHEAP, "--workdir=.")[2]
+    assert "not predictions" in cli("rank", "--run=run", "--disease=x")[2]
+
+
+def test_a_killed_run_carries_on_to_the_same_result(cli, launch, tmp_path):
+    command = *CHEAP, "--config.protocol.repeats=20"
+    process, deadline = launch(*command, f"--workdir={tmp_path / 'killed'}"), time.time() + 120
+    while len(list(tmp_path.glob("killed/jobs/point*"))) < 3 and time.time() < deadline:
+        time.sleep(0.005)
+    process.kill()
+    process.communicate()
+    assert not Path("killed/manifest.json").exists()
+    assert "has not finished" in cli("rank", "--run=killed", "--disease=x")[2]
+    assert "seed was 0, not 1" in cli(*command, "--config.seed=1", "--workdir=killed")[2]
+    assert "Carrying on" in cli(*command, "--workdir=killed")[2]
+    assert cli(*command, "--workdir=whole")[0] == 0 and metrics("killed") == metrics("whole")
+
+
+def test_processes_devices_and_hosts_agree(launch, tmp_path):
+    def start(name, *more, hash_seed="1"):
+        return launch(*DMFVAE, f"--workdir={tmp_path / name}", *more, PYTHONHASHSEED=hash_seed)
+
+    finish(start("first", "--config.parallel=sequential"))
+    finish(start("second", hash_seed="2"))
+    expected = metrics(tmp_path / "first")
+    assert metrics(tmp_path / "second") == expected
+
+    for mode, devices in (("vmap", 1), ("pmap", 1), ("pmap", 2), ("pmap", 8)):
+        finish(start(f"{mode}{devices}", f"--config.parallel={mode}", f"--config.devices={devices}"))
+        ours, theirs = (
+            m["models"]["dmfvae"]["unbalanced"]["auroc"]["folds"]
+            for m in (metrics(tmp_path / f"{mode}{devices}"), expected)
+        )
+        assert ours == pytest.approx(theirs, abs=2e-3)
+
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{probe.getsockname()[1]}"
+    hosts = "--config.hosts.count=2", f"--config.hosts.coordinator={address}", f"--config.hosts.bind={address}"
+    processes = [start("hosts", *hosts, "--config.parallel=pmap", f"--config.hosts.index={at}") for at in range(2)]
+    try:
+        assert all("Running 5 jobs" in finish(process) for process in processes)
+    finally:
+        for process in processes:
+            process.kill()
+    assert metrics(tmp_path / "hosts")["models"]["dmfvae"]["unbalanced"]["auroc"]["folds"] == pytest.approx(
+        theirs, abs=2e-3
+    )
+
+
+def test_a_sweep_reuses_stages_and_equals_single_runs(cli, monkeypatch):
+    calls, embed = [], dmfvae._embeddings
+    monkeypatch.setattr(dmfvae, "_embeddings", lambda *arguments: calls.append(1) or embed(*arguments))
+    short = *DMFVAE, "--config.protocol.folds=2"
+    assert (
+        cli(*short, "--config.task=sweep", "--config.sweep.grid=dmfvae.features=embedding,both", "--workdir=sweep")[0]
+        == 0
+    )
+    assert len(calls) == 2 and Path("sweep/sweep.png").stat().st_size
+    assert cli(*short, "--workdir=single")[0] == 0
+    alone, both = metrics("sweep")["points"]
+    assert both["models"] == metrics("single")["models"] != alone["models"]
+
+
+def test_tower_weights_share_one_training(cli):
+    grid = "--config.sweep.grid=cnnmda.left_weight=0,0.4,1"
+    status, _, errors = cli(
+        "--config=demo:quick",
+        "--config.model=cnnmda",
+        "--config.protocol.folds=2",
+        "--config.task=sweep",
+        grid,
+        "--workdir=run",
+    )
+    assert status == 0 and "Running 4 jobs" in errors
+    assert len({point["models"]["cnnmda"]["ranking"]["map"]["mean"] for point in metrics("run")["points"]}) == 3
+
+
+def test_grids():
+    assert grid_points("a=1,2; b=(8,4) | c=x") == [{"a": "1", "b": "(8,4)"}, {"a": "2", "b": "(8,4)"}, {"c": "x"}]
+
+
+def test_outside_popularity_scores_like_the_built_in_one(cli):
+    base = "--config=demo", "--config.model=popularity", "--config.protocol.folds=2"
+    assert cli(*base, "--config.task=export", "--workdir=splits")[0] == 0
+    for fold in range(2):
+        train, table = (
+            pd.read_csv(f"splits/repeat0_fold{fold}_{name}.tsv", sep="\t") for name in ("train", "candidates")
+        )
+        pairs = train.drop_duplicates(["mirna", "disease"])
+        mirna, disease = (table[side].map(pairs[side].value_counts()).fillna(0) + 0.5 for side in ("mirna", "disease"))
+        table.assign(score=mirna * disease).to_csv(f"repeat0_fold{fold}_scores.tsv", sep="\t", index=False)
+    score = *base, "--config.task=score", "--config.score.folder=."
+    assert cli(*score, "--workdir=scored")[0] == 0
+    assert metrics("scored")["models"]["outside"] == metrics("scored")["models"]["popularity"]
+    table.assign(score=mirna)[3:].to_csv("repeat0_fold1_scores.tsv", sep="\t", index=False)
+    assert "lacks 3 candidates" in cli(*score, "--workdir=again")[2]

@@ -1,0 +1,172 @@
+import csv
+import io
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import networkx as nx
+import numpy as np
+import openpyxl
+import pytest
+from conftest import HOSTILE_DISEASE, HOSTILE_MIRNA
+from scipy import stats
+
+import mda_jax
+
+pytestmark = pytest.mark.xdist_group("named run")
+
+
+@pytest.fixture
+def prediction(named_run):
+    return mda_jax.load_run(named_run)
+
+
+def by_mirna(prediction, disease, **options):
+    return {row["mirna"]: row for row in mda_jax.rank(prediction, disease, top=100, **options).rows}
+
+
+def test_saved_scores_are_plain_and_reproducible(named_run, prediction):
+    with np.load(named_run / "scores.npz", allow_pickle=False) as saved:
+        assert saved["scores"].shape == saved["known"].shape == (len(saved["mirnas"]), len(saved["diseases"]))
+        np.testing.assert_allclose(prediction.rescore(), saved["scores"], atol=1e-4)
+    np.testing.assert_allclose(sum(prediction.contributions.values()), prediction.scores, atol=0.02)
+
+
+@pytest.mark.parametrize(
+    ("query", "disease"),
+    [
+        ("breast cancer", "Breast Neoplasms"),
+        ("hepatocellular carcinoma", "Carcinoma, Hepatocellular"),
+        ("Alzheimer's", "Alzheimer Disease"),
+        ("D008175", "Lung Neoplasms"),
+        ("LUNG  cancer", "Lung Cancer"),
+    ],
+)
+def test_everyday_names_are_matched_openly(prediction, query, disease):
+    shortlist = mda_jax.rank(prediction, query)
+    assert shortlist.rows[0]["disease"] == disease and f"matched {disease}" in shortlist.notes[0]
+    assert ("also fit" in shortlist.notes[0]) == disease.startswith("Lung")
+
+
+def test_candidates_say_whether_they_are_really_new(prediction):
+    rows = by_mirna(prediction, "Lung Neoplasms")
+    assert not {"hsa-mir-21", "hsa-mir-16-1", "hsa-mir-16-2"} & rows.keys()
+    assert len({"hsa-mir-9-1", "hsa-mir-9-2"} & rows.keys()) == 1
+    assert rows["hsa-mir-31"]["status"].startswith("reported for a synonym: Lung Cancer (PMID 20")
+    assert rows["hsa-mir-200b"]["status"].startswith("reported for a narrower disease")
+    assert rows["hsa-mir-122"]["status"] == "new"
+    assert by_mirna(prediction, "NSCLC")["hsa-mir-155"]["status"].startswith("reported for a broader disease")
+    assert by_mirna(prediction, "NSCLC")["hsa-mir-200a"]["related_mirnas_known_here"].startswith("hsa-mir-200b (PMID")
+    scores = [row["score"] for row in rows.values()]
+    assert scores == sorted(scores, reverse=True)
+
+
+def test_support_comes_with_its_base_rate_and_coverage(prediction):
+    rows = by_mirna(prediction, "Lung Neoplasms")
+    assert {name for name, row in rows.items() if row["in_lab.csv"] == "supported"} == {"hsa-mir-126", "hsa-mir-221"}
+    assert rows["hsa-mir-122"]["in_lab.csv"] == "not supported"
+    [support] = mda_jax.rank(prediction, "Lung Neoplasms", top=2).support
+    assert support.base_rate == 2 / len(rows) and support.popularity_hits == 1
+    assert {row["in_lab.csv"] for row in by_mirna(prediction, "Asthma").values()} == {"disease not covered"}
+
+
+def test_specificity_discounts_fame():
+    prediction = mda_jax.fit(mda_jax.load_dataset("demo"), "rls")
+    firsts = {
+        order: {
+            mda_jax.rank(prediction, name, top=1, order=order).rows[0]["mirna"] for name in prediction.data.diseases
+        }
+        for order in ("score", "specificity")
+    }
+    assert len(firsts["specificity"]) > len(firsts["score"])
+    assert 0 < prediction.track_record["chance"] < prediction.track_record["popularity"] < 1
+
+
+def test_a_mesh_disease_outside_the_data_is_answered(prediction):
+    shortlist = mda_jax.rank(prediction, "small cell lung cancer", top=5)
+    assert "no known miRNA" in shortlist.notes[0]
+    assert [row["disease"] for row in shortlist.rows] == ["Small Cell Lung Carcinoma"] * 5
+
+
+def test_rank_by_mirna(cli, named_run):
+    status, output, errors = cli("rank", f"--run={named_run}", "--mirna=miR-21-5p", "--format=tsv")
+    rows = list(csv.DictReader(io.StringIO(output), delimiter="\t"))
+    assert status == 0 and "matched hsa-mir-21" in errors and "pairs.tsv" in errors
+    assert {row["disease"] for row in rows} == {"Lung Cancer", "Alzheimer Disease", "Asthma"}
+    assert [row["rank"] for row in rows] == ["1", "2", "3"] and float(rows[0]["score"]) >= float(rows[1]["score"])
+
+
+def test_rank_does_not_import_the_slow_libraries(named_run):
+    code = f"""
+import sys
+from mda_jax.cli.main import main
+assert main(["rank", {f"--run={named_run}"!r}, "--disease=asthma"]) == 0
+assert not {{"jax", "gensim", "scipy", "networkx", "matplotlib"}} & set(sys.modules)
+"""
+    subprocess.run([sys.executable, "-c", code], check=True, capture_output=True)
+
+
+def test_hostile_names_stay_text(cli, named_run):
+    ask = "rank", f"--run={named_run}", f"--mirna={HOSTILE_MIRNA}"
+    assert cli(*ask, "--output=list.xlsx")[0] == 0
+    cell = openpyxl.load_workbook("list.xlsx")["Results"]["B2"]
+    assert (cell.value, cell.data_type) == (HOSTILE_MIRNA, "s")
+    assert "exists already" in cli(*ask, "--output=list.xlsx")[2]
+    for text in (cli(*ask, "--format=tsv")[1], (named_run / "candidates.tsv").read_text()):
+        assert "\t'=1+1\t" in text and "\t=" not in text
+    assert "[bold]" in cli("rank", f"--run={named_run}", f"--disease={HOSTILE_DISEASE}")[1]
+    assert cli("enrich", f"--run={named_run}", f"--disease={HOSTILE_DISEASE}", "--plot=plot.png")[0] == 0
+
+
+def test_graphml_has_the_shortlist_and_the_pairs_behind_it(cli, named_run, prediction):
+    assert cli("rank", f"--run={named_run}", "--disease=D008175", "--top=6", "--output=near.graphml")[0] == 0
+    graph, data = nx.read_graphml("near.graphml"), prediction.data
+    kinds = []
+    for *ends, kind in graph.edges(data="kind"):
+        names = {graph.nodes[end]["kind"]: graph.nodes[end]["name"] for end in ends}
+        assert data.known[data.mirnas.index(names["miRNA"]), data.diseases.index(names["disease"])] == (kind == "known")
+        kinds.append(kind)
+    assert kinds.count("predicted") == 6 < len(kinds)
+
+
+def test_enrichment_is_fishers_exact_test(prediction, tmp_path):
+    everyone = list(by_mirna(prediction, "Asthma"))
+    sets = {"near": everyone[:3] + everyone[-1:], "far": everyone[4:9]}
+    (tmp_path / "own.gmt").write_text("".join("\t".join([name, "", *members]) + "\n" for name, members in sets.items()))
+    (near, far), notes = mda_jax.enrich(mda_jax.rank(prediction, "Asthma", top=5), [str(tmp_path / "own.gmt")])
+    assert near.p == pytest.approx(stats.fisher_exact([[3, 2], [1, len(everyone) - 6]], alternative="greater").pvalue)
+    assert (near.fdr, far.fdr) == pytest.approx((2 * near.p, far.p))
+    assert f"background of {len(everyone)}" in notes[0]
+
+
+def rewrite_manifest(folder, **changes):
+    path = folder / "manifest.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | changes))
+
+
+@pytest.mark.parametrize(
+    ("harm", "query", "cause"),
+    [
+        (lambda run: None, "brest cancer", "Did you mean: Breast Neoplasms"),
+        (lambda run: None, "qqqq", "No disease"),
+        (shutil.rmtree, "asthma", "There is no run"),
+        (lambda run: (run / "scores.npz").write_bytes(b"PK"), "asthma", "scores.npz is missing or damaged"),
+        (lambda run: (run / "dataset.json").unlink(), "asthma", "dataset.json is missing or damaged"),
+        (lambda run: (run / "manifest.json").write_text("[]"), "asthma", "manifest.json is missing or damaged"),
+        (lambda run: rewrite_manifest(run, format_version=99), "asthma", "newer"),
+    ],
+)
+def test_trouble_gets_a_clear_message(cli, named_run, harm, query, cause):
+    harm(Path(shutil.copytree(named_run, "copy")))
+    status, output, errors = cli("rank", "--run=copy", f"--disease={query}")
+    assert (status, output, errors.count("\n")) == (2, "", 1) and cause in errors
+
+
+def test_case_studies_and_enrichment_on_real_data(cli, public_data):
+    assert cli("--config=predict", "--config.model=popularity", "--config.data.source=hmdd20", "--workdir=run")[0] == 0
+    rows = list(csv.DictReader(io.StringIO(cli("case-studies", "--run=run", "--format=tsv")[1]), delimiter="\t"))
+    assert len(rows) == 18 and rows[0]["database"] == "dbDEMC" and 75 < int(rows[0]["base rate"][:-1]) < 90
+    assert "hsa-miR-" in cli("rank", "--run=run", "--disease=lung cancer", "--format=tsv")[1]
+    assert "HALLMARK_" in cli("enrich", "--run=run", "--disease=lung cancer", "--sets=functions")[1]
