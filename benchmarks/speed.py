@@ -17,7 +17,7 @@ import jax
 import numpy as np
 import torch
 import torch_models
-from absl import app, flags
+from absl import app, flags, logging
 from machine import describe_machine
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 from torch_models import images, tensor
@@ -50,7 +50,9 @@ def timed(function, *arguments):
 
 def timed_jit(function, *arguments):
     """Without compilation, which the whole jobs include."""
-    return timed(jax.jit(function).lower(*arguments).compile(), *jax.device_put(arguments))
+    call = partial(timed, jax.jit(function).lower(*arguments).compile(), *jax.device_put(arguments))
+    first = call()
+    return first if first[0] > 5 else call()  # A short one is timed warm, as PyTorch's is after its trials.
 
 
 def fastest_batch(sizes, work):
@@ -189,16 +191,23 @@ def time_nmf(split):
     start, steps = nmf.initialise(KEY, problem, config.cnnmda.nmf.rank), config.cnnmda.nmf.max_steps
     ours = [timed_jit(nmf.converge, start, problem, steps, 0.0) for _ in range(5)]
     steps = int(ours[0][1][1].steps)
-    theirs = [timed(torch_models.factorise, start, problem, steps) for _ in range(5)]
+    dense, sparse = ([timed(torch_models.factorise, start, problem, steps, own) for _ in range(5)] for own in (0, 1))
+    theirs = dense + sparse
     objectives = {
         "jax": float(ours[0][1][1].objective),
         "torch": float(nmf.objective(nmf.Factors(*theirs[0][1]), problem)),
     }
-    times = {"jax": min(own[0] for own in ours), "torch": min(own[0] for own in theirs), "steps": steps}
+    times = {
+        "jax": min(own[0] for own in ours),
+        "torch": min(own[0] for own in theirs),
+        "torch_dense": min(own[0] for own in dense),
+        "steps": steps,
+    }
     return {"nmf": times}, objectives | {"same": abs(objectives["jax"] / objectives["torch"] - 1) < 1e-3}
 
 
 def main(_):
+    logging.set_verbosity(logging.WARNING)
     jax.config.update("jax_platforms", "cpu")
     torch.manual_seed(0)
     torch.set_num_threads(usable_cores())

@@ -97,11 +97,16 @@ def optimiser(module, settings):
 
 
 @torch.inference_mode()
-def factorise(factors, problem, steps):
+def factorise(factors, problem, steps, sparse):
     x, y, w, v = map(tensor, factors)
     a, m, d, mirna_graph, disease_graph = map(tensor, problem[:5])
-    alpha, beta, lambda_m, lambda_d = problem[5:]
+    alpha, beta, lambda_m, lambda_d = problem[5:9]
     mirna_degrees, disease_degrees = lambda_m * mirna_graph.sum(1, True), lambda_d * disease_graph.sum(1, True)
+    a_transposed = a.T.contiguous()
+    if sparse:
+        a, a_transposed, mirna_graph, disease_graph = (
+            matrix.to_sparse_csr() for matrix in (a, a_transposed, mirna_graph, disease_graph)
+        )
 
     def scaled(factor, numerator, denominator):
         return (factor * numerator / denominator.clamp_(min=1e-12)).clamp_(min=1e-9)
@@ -112,6 +117,6 @@ def factorise(factors, problem, steps):
         x = scaled(x, numerator, (mirna_degrees * x).addmm_(x, w.T @ w + beta * yy))
         xx = x.T @ x
         w, v = scaled(w, m @ x, w @ xx), scaled(v, d @ y, v @ yy)
-        numerator = (disease_graph @ y).addmm_(d.T, v, beta=lambda_d, alpha=alpha).addmm_(a.T, x, alpha=beta)
+        numerator = (disease_graph @ y).addmm_(d.T, v, beta=lambda_d, alpha=alpha).addmm_(a_transposed, x, alpha=beta)
         y = scaled(y, numerator, (disease_degrees * y).addmm_(y, alpha * (v.T @ v) + beta * xx))
     return [factor.numpy() for factor in (x, y, w, v)]

@@ -170,7 +170,7 @@ _PAPER: dict[str, dict[str, Any]] = {
         "dmfvae.steps": 1000,
         "dmfvae.learning_rate": 5e-2,
     },
-    "cnnmda": {"protocol.features": "all_known", "cnnmda.learning_rate": 2e-2, "cnnmda.weight_decay": 0.0},
+    "cnnmda": {"protocol.features": "all_known", "cnnmda.learning_rate": 3e-2, "cnnmda.weight_decay": 0.0},
 }
 
 

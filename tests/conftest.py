@@ -70,6 +70,7 @@ HOSTILE_DISEASE, HOSTILE_MIRNA = "<script>window.hacked=1</script> [bold]$\\x$",
 _PAIRS = {
     "Lung Neoplasms": "21 155 16-1 17 34a",
     "Lung Cancer": "31",
+    "Carcinoma, Bronchogenic": "21 10b",
     "Carcinoma, Non-Small-Cell Lung": "21 126 200b",
     "Breast Neoplasms": "21 155 16-1 16-2 17 10b 126 200a 200b",
     "Carcinoma, Hepatocellular": "21 122 16-2 34a 221 222",

@@ -34,9 +34,10 @@ def test_objective_never_rises_and_factors_stay_non_negative(seed):
     assert (np.diff(values) <= 1e-5 * values[0]).all() and values[-1] < 0.9 * values[0]
 
 
-def test_update_and_objective_match_plain_numpy():
-    problem = random_problem(0)
-    a, m, d, sm, sd, alpha, beta, lm, ld = problem
+@pytest.mark.parametrize("packing", [lambda problem: problem, nmf.with_sparse_copies])
+def test_update_and_objective_match_plain_numpy(packing):
+    problem = packing(random_problem(0))
+    a, m, d, sm, sd, alpha, beta, lm, ld, _ = problem
     dm, dd = np.diag(sm.sum(1)), np.diag(sd.sum(1))
     factors = start(problem)
     x, y, w, v = (np.array(factor, float) for factor in factors)

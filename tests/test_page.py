@@ -57,8 +57,10 @@ def test_search_sort_reasons_and_links(page, named_run):
     page.click("th >> text=specificity")
     specificities = list(map(float, column(page, 4)))
     assert specificities == sorted(specificities, reverse=True)
-    page.click("td >> text=hsa-mir-155")
-    expect(page.locator(".reasons")).to_contain_text("Already reported for a broader diseaseLung Neoplasms: PMID")
+    page.click("td >> text=hsa-mir-10b")
+    expect(page.locator(".reasons")).to_contain_text(
+        "Already reported for a parent diseaseCarcinoma, Bronchogenic: PMID"
+    )
     assert page.locator(".reasons a").first.get_attribute("href").startswith("https://pubmed.ncbi.nlm.nih.gov/20")
     page.fill("#search", "gout")
     expect(page.locator("#matches")).to_contain_text("--disease=D006073")

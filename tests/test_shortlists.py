@@ -57,7 +57,8 @@ def test_candidates_say_whether_they_are_really_new(prediction):
     assert rows["hsa-mir-31"]["status"].startswith("reported for a synonym: Lung Cancer (PMID 20")
     assert rows["hsa-mir-200b"]["status"].startswith("reported for a narrower disease")
     assert rows["hsa-mir-122"]["status"] == "new"
-    assert by_mirna(prediction, "NSCLC")["hsa-mir-155"]["status"].startswith("reported for a broader disease")
+    assert by_mirna(prediction, "NSCLC")["hsa-mir-10b"]["status"].startswith("reported for a parent disease")
+    assert by_mirna(prediction, "NSCLC")["hsa-mir-155"]["status"] == "new"
     assert by_mirna(prediction, "NSCLC")["hsa-mir-200a"]["related_mirnas_known_here"].startswith("hsa-mir-200b (PMID")
     scores = [row["score"] for row in rows.values()]
     assert scores == sorted(scores, reverse=True)

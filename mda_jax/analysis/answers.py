@@ -15,7 +15,7 @@ SUPPORT_WORDS = {True: "supported", False: "not supported", None: "disease not c
 EARLIER_WORDS = {
     "synonym": "reported for a synonym",
     "narrower": "reported for a narrower disease",
-    "broader": "reported for a broader disease",
+    "broader": "reported for a parent disease",
     "vaguer name": "reported under a vaguer miRNA name",
 }
 PMIDS_SHOWN = 3

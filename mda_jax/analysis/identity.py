@@ -54,15 +54,19 @@ class Identities:
         return list(map(disease_words, self._data.diseases))
 
     def kindred_diseases(self, column: int) -> list[tuple[int, str]]:
-        """The other columns that are a `synonym`, `narrower` or `broader`, the closest first."""
+        """The other columns that are a `synonym`, `narrower` or `broader`, the closest first.
+
+        A report for any narrower disease is one for this disease too. Of the broader, only a parent counts.
+        """
         descriptors = self._data.annotations.descriptors
         own, kindred = descriptors[column], []
+        parents = self._data.annotations.mesh.parents(own) if own else set()
         for other, theirs in enumerate(descriptors):
             if other != column and ((own and own == theirs) or self._wording[other] == self._wording[column]):
                 kindred.append((0, 0, other, "synonym"))
             elif own in self._lineage[other]:
                 kindred.append((1, len(self._lineage[other]), other, "narrower"))
-            elif theirs in self._lineage[column]:
+            elif theirs in parents:
                 kindred.append((2, -len(self._lineage[other]), other, "broader"))
         return [(other, relation) for _, _, other, relation in sorted(kindred)]
 

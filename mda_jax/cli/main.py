@@ -14,6 +14,7 @@
 Each command has its own --help.
 """
 
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -34,6 +35,8 @@ _MISTAKE, _FAILURE, _INTERRUPTED = 2, 1, 130
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv)
     command = arguments.pop(0) if arguments and not arguments[0].startswith("-") else ""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # Names and TSV must not depend on the locale.
     try:
         if not command and (not arguments or {"-h", "--help"} & set(arguments)):
             print(__doc__)

@@ -65,6 +65,10 @@ class Mesh:
         numbers = self.descriptors[identifier].tree_numbers
         return {term for number in numbers for term in self._path_to_root(number)} - {identifier}
 
+    def parents(self, identifier: str) -> set[str]:
+        numbers = self.descriptors[identifier].tree_numbers
+        return {term for number in numbers for term in self._path_to_root(number)[1:2]}
+
     def _path_to_root(self, number: str) -> list[str]:
         prefixes = (number.rsplit(".", up)[0] for up in range(number.count(".") + 1))
         return [self._at[prefix] for prefix in prefixes if prefix in self._at]

@@ -136,6 +136,8 @@ def _pmids(cell: str) -> tuple[int, ...] | None:
         return (0,)
     if re.fullmatch(r"\d{1,2}([,. '\xa0\u202f]\d{3}){2}", cell):  # Thousands separators.
         return (int(re.sub(r"\D", "", cell)),)
+    if re.fullmatch(r"\d\.\d{7}e\+0?7", cell):  # With fewer digits a spreadsheet has rounded it.
+        return (round(float(cell)),)
     parts = re.split(r"[;,|\s]+", re.sub(r"pmid:?|[.,]0+$", "", cell).strip(";,| "))
     return tuple(map(int, parts)) if all(re.fullmatch(r"[0-9]{1,9}", part) for part in parts) else None
 

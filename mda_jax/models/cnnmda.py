@@ -1,5 +1,6 @@
 """CNNMDA: one tower on similarities and associations, one on NMF factors, and their weighted mean."""
 
+import math
 from functools import partial
 from typing import NamedTuple
 
@@ -21,7 +22,8 @@ from mda_jax.similarity.profiles import nearest_neighbours
 
 # The left tower's windows a step, as a share of batch size x positions. A batch of HMDD pairs has about
 # this many distinct ones; the last pairs of a batch that has more are left out of that step.
-WINDOW_SHARE = 0.6
+WINDOW_SHARE = 0.55
+_RUN = 4
 
 
 class Inputs(NamedTuple):
@@ -86,7 +88,9 @@ def nmf_problem(settings: FrozenConfigDict, known: np.ndarray, similarity: Simil
     graphs = [nearest_neighbours(matrix, settings.neighbours) for matrix in similarity]
     weights = settings.alpha, settings.beta, settings.lambda_mirna, settings.lambda_disease
     symmetric = [(graph | graph.T).astype(np.float32) for graph in graphs]  # Or the Laplacian identity fails.
-    return nmf.Problem(known.astype(np.float32), *similarity, symmetric[0], symmetric[1], *weights)
+    return nmf.with_sparse_copies(
+        nmf.Problem(known.astype(np.float32), *similarity, symmetric[0], symmetric[1], *weights)
+    )
 
 
 def _factorise(
@@ -110,22 +114,26 @@ def _draw_batches(
     n_views: int,
     positive_share: float,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Unknown pairs of well-connected entities are drawn more often, and weighted down to match."""
-    views, half = np.arange(settings.steps) % n_views, -(-settings.batch_size // 2)
-    cells = np.empty((settings.steps, half, 2), int)
-    unknown = np.flatnonzero(taught_in == UNKNOWN)
-    chances = np.outer(*(sampling_chances(taught_in >= 0, axis) for axis in (0, 1))).ravel()[unknown]
-    drawn = rng.choice(len(unknown), (settings.steps, half), p=chances / chances.sum())
-    cells[..., 1] = unknown[drawn]
-    weights = np.stack(
-        [np.full(drawn.shape, positive_share), (1 - positive_share) * chances.mean() / chances[drawn]],
-        axis=-1,
-    )
+    """Pairs that share an entity share many windows, so known pairs come in runs and unknown ones as a tile.
+
+    Well-connected entities are drawn into the tile more often, and weighted down to match.
+    """
+    steps, half = settings.steps, -(-settings.batch_size // 2)
+    views, known = np.arange(steps) % n_views, np.empty((2, steps, half), int)
     for view in range(n_views):
-        shuffled = rng.permutation(np.flatnonzero(taught_in == view))
-        cells[views == view, :, 0] = np.resize(shuffled, (np.sum(views == view), half))
-    batches = np.stack(np.divmod(cells.reshape(settings.steps, -1), taught_in.shape[1]), axis=1)
-    return views, batches, weights.reshape(settings.steps, -1).astype(np.float32)
+        by_disease = np.argwhere(view == taught_in.T)[:, ::-1]
+        runs = rng.permutation(-(-len(by_disease) // _RUN))[:, None] * _RUN + np.arange(_RUN)
+        order = np.resize(runs[runs < len(by_disease)], (np.sum(views == view), half))
+        known[:, views == view] = np.moveaxis(by_disease[order], -1, 0)
+
+    chances = [sampling_chances(taught_in >= 0, axis) for axis in (0, 1)]
+    places = np.divmod(np.arange(half), max(1, math.isqrt(half // 2)))
+    i, j = (rng.choice(len(p), (steps, half), p=p)[:, at] for p, at in zip(chances, places, strict=True))
+    is_unknown = taught_in == UNKNOWN
+    unknown_weights = (1 - positive_share) * is_unknown[i, j] / (chances[0][i] * chances[1][j] * is_unknown.sum())
+    batches = np.stack([known, [i, j]], axis=-1).reshape(2, steps, -1).swapaxes(0, 1)
+    weights = np.stack([np.full(i.shape, positive_share), unknown_weights], axis=-1).reshape(steps, -1)
+    return views, batches, weights.astype(np.float32)
 
 
 def _towers(settings: FrozenConfigDict, inputs: Inputs) -> dict[str, Tower]:

@@ -15,12 +15,9 @@ from mda_jax.models.contract import Model, State, Training
 from mda_jax.models.lessons import UNKNOWN, Lessons, plan_lessons, sampling_chances, similarities
 from mda_jax.nn.attention_cnn import AttentionCnn
 from mda_jax.nn.node2vec import bipartite_walks, skip_gram
-from mda_jax.nn.tiles import by_column_tiles
 from mda_jax.nn.training import Array, Params, initial_params, train
 from mda_jax.nn.vae import Vae, fit_vae
 from mda_jax.similarity.easnn import easnn
-
-_SCORING_TILE_PAIRS = 32_768
 
 
 class Inputs(NamedTuple):
@@ -157,11 +154,4 @@ def fit(settings: FrozenConfigDict, key: jax.Array, inputs: Inputs) -> State:
 
 
 def score(settings: FrozenConfigDict, state: State, inputs: Inputs) -> jax.Array:
-    mirnas, diseases = inputs.mirnas[-1], inputs.diseases[-1]
-    network = classifier(settings)
-    logits = by_column_tiles(
-        lambda columns: network.apply(state["params"], mirnas, diseases[columns]),
-        len(diseases),
-        max(64, _SCORING_TILE_PAIRS // len(mirnas)),
-    )
-    return jax.nn.sigmoid(logits)
+    return jax.nn.sigmoid(classifier(settings).apply(state["params"], inputs.mirnas[-1], inputs.diseases[-1]))

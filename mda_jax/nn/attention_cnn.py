@@ -4,6 +4,11 @@ import flax.linen as nn
 import jax
 import jax.numpy as jnp
 
+from mda_jax.nn.tiles import by_column_tiles
+
+_SCORING_TILE_PAIRS = 16_384
+_FEWEST_COLUMNS = 32
+
 
 def damp_common_mode(kernel: jax.Array) -> jax.Array:
     """The dense kernel (rows, channels, positions, hidden) that a parameter stands for.
@@ -40,7 +45,7 @@ class AttentionCnn(nn.Module):
 
     @nn.compact
     def __call__(self, mirnas: jax.Array, diseases: jax.Array, dropout_key: jax.Array | None = None) -> jax.Array:
-        """(miRNAs, features), (diseases, features) -> logits (miRNAs, diseases)."""
+        """(miRNAs, features), (diseases, features) -> logits (miRNAs, diseases). A key means training."""
         convolutions = [nn.Dense(self.filters, name=f"convolution_{layer}") for layer in range(self.layers)]
         shape = (2, self.filters, self.positions(mirnas.shape[1]), self.dense_size)
         dense = self.param("dense_kernel", nn.initializers.lecun_normal(in_axis=(0, 1, 2)), shape)
@@ -49,17 +54,25 @@ class AttentionCnn(nn.Module):
         mirna_mean, mirna_table = self._entity_tables(convolutions, mirnas, dense[0])
         disease_mean, disease_table = self._entity_tables(convolutions, diseases, dense[1])
 
+        squeeze, excite = nn.Dense(self.attention_size, name="squeeze"), nn.Dense(self.filters, name="excite")
+        output = nn.Dense(1, name="output")
         if self.attention:
-            squeeze = nn.Dense(self.attention_size, name="squeeze")
-            squeezed = (squeeze(mirna_mean)[:, None] + squeeze(disease_mean)) / 2
-            gate = nn.sigmoid(nn.Dense(self.filters, name="excite")(nn.relu(squeezed)))
-            hidden = jnp.einsum("mdc,mch->mdh", gate, mirna_table) + jnp.einsum("mdc,dch->mdh", gate, disease_table)
-        else:
-            hidden = mirna_table.sum(axis=1)[:, None] + disease_table.sum(axis=1)
-        hidden = nn.relu(hidden + dense_bias)
-        if dropout_key is not None and self.dropout:
-            hidden *= self._dropout_mask(dropout_key, *hidden.shape[:2])
-        return nn.Dense(1, name="output")(hidden)[..., 0]
+            mirna_mean, disease_mean = squeeze(mirna_mean) / 2, squeeze(disease_mean) / 2
+
+        def logits(columns: jax.Array | slice) -> jax.Array:
+            if self.attention:
+                gate = nn.sigmoid(excite(nn.relu(mirna_mean[:, None] + disease_mean[columns])))
+                hidden = gate @ mirna_table + jnp.einsum("mdc,dch->mdh", gate, disease_table[columns])
+            else:
+                hidden = mirna_table.sum(axis=1)[:, None] + disease_table[columns].sum(axis=1)
+            hidden = nn.relu(hidden + dense_bias)
+            if dropout_key is not None and self.dropout:
+                hidden *= self._dropout_mask(dropout_key, *hidden.shape[:2])
+            return output(hidden)[..., 0]
+
+        if dropout_key is not None or self.is_initializing():
+            return logits(slice(None))
+        return by_column_tiles(logits, len(diseases), max(_FEWEST_COLUMNS, _SCORING_TILE_PAIRS // len(mirnas)))
 
     def _entity_tables(
         self, convolutions: list[nn.Dense], features: jax.Array, dense: jax.Array

@@ -79,8 +79,8 @@ function columns() {
   return [
     { title: "rank", value: (c) => c.rank },
     { title: "mirna", value: (c) => c.name },
-    { title: "score", value: (c) => c.score, highFirst: true },
-    { title: "specificity", value: (c) => c.specificity, highFirst: true },
+    { title: "score", value: (c) => c.score, shown: (c) => c.score.toPrecision(3), highFirst: true },
+    { title: "specificity", value: (c) => c.specificity, shown: (c) => c.specificity.toFixed(2), highFirst: true },
     { title: "status", value: (c) => (c.earlier ? data.earlier[c.earlier[0]] : "new"), style: (c) => (c.earlier ? "earlier" : "new") },
     ...data.sources.map((title, at) => ({
       title,
@@ -114,7 +114,8 @@ function reasons(candidate) {
 }
 
 function candidateRow(candidate) {
-  const cells = columns().map(({ value, style }) => element("td", { className: style ? style(candidate) : "" }, value(candidate)));
+  const cells = columns().map(({ value, shown = value, style }) =>
+    element("td", { className: style ? style(candidate) : "" }, shown(candidate)));
   const row = element("tr", { className: "candidate", tabIndex: 0, ariaExpanded: "false" }, ...cells);
   row.onclick = () => {
     const open = row.ariaExpanded === "true";

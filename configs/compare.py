@@ -1,0 +1,7 @@
+"""Every model on identical splits; choose the split with protocol.split."""
+
+from mda_jax.config import make_config
+
+
+def get_config(variant=""):
+    return make_config({"model": "fusion,dmfvae,cnnmda,knn,rwr,nmf,rls", "data.source": "hmdd20"}, variant)
