@@ -1,5 +1,6 @@
 """Every setting with its default. The files in configs/ only override these."""
 
+import ast
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -225,8 +226,6 @@ def _convert(key: str, value: Any, default: Any) -> Any:
 
 def _split(key: str, text: str) -> list[Any]:
     """A Python tuple or list, or plain items. Names and paths hold commas, so theirs are split at `;`."""
-    import ast
-
     try:
         literal = ast.literal_eval(text)
     except (ValueError, SyntaxError):

@@ -82,7 +82,6 @@ class RunWriter:
                 raise InputError(f"{path} is not empty and holds no run. Choose a new or empty --workdir.")
             else:
                 write_json(path / UNFINISHED, self._manifest)
-            (path / _JOBS).mkdir(exist_ok=True)
         except OSError as error:
             raise InputError(f"Cannot write to {path}: {error.strerror}. Choose another --workdir.") from None
 
@@ -104,6 +103,7 @@ class RunWriter:
         return _read_json(self.path / _JOBS / f"{name}.json")
 
     def save_job(self, name: str, result: dict[str, Any]) -> None:
+        (self.path / _JOBS).mkdir(exist_ok=True)
         write_json(self.path / _JOBS / f"{name}.json", result, indent=None)
 
     def finish(self, **facts: Any) -> None:

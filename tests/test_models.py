@@ -160,6 +160,14 @@ def test_fusion_beats_popularity_with_no_annotation_at_all():
     assert result.mean("fusion", "ranking.map") > result.mean("popularity", "ranking.map")
 
 
+@pytest.mark.xdist_group("fusion")
+def test_fusion_forecasts_from_just_two_periods(small):
+    two_periods = replace(small, records=small.records._replace(year=np.where(small.records.year > 2017, 2020, 2010)))
+    prediction = mda_jax.fit(two_periods, variant="quick", settings={"predict.backtest": False})
+    assert prediction.contributions["recent activity"].std() > 0
+    assert np.corrcoef(prediction.fame, np.log1p(small.known.sum(axis=1)))[0, 1] > 0.7
+
+
 def test_fusions_ridge_vote_is_a_ridge_regression(small):
     side, pairs = Side(small.known), small.known.T.astype(float)
     others = np.delete(pairs, 5, axis=1)

@@ -18,6 +18,7 @@ from mda_jax.data.names import standard_mirna_name
         ("type 2 diabetes", "D003924"),
         ("Diabetes Mellitus, Type 1", "D003922"),
         ("acute myeloid leukaemia (AML)", "D015470"),
+        ("lung cancer (NSCLC)", ""),
         ("lung cancr", ""),
         ("lung", ""),
         ("", ""),

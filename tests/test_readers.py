@@ -75,6 +75,10 @@ FORMS = {
     "unfamiliar header": text([["From", "To", "Paper"], *ROWS]),
     "repeated header": text([*CLEAN, *CLEAN]),
     "stray quotes": text([[*HEADER, "description"]], "\t") + "".join(f'{m}\t{d}\t{p}\t"so it\n' for m, d, p in ROWS),
+    "a gene column too": text([["Gene", "miRNA_ID", "Disease", "PMID"], *(["PTEN", *row] for row in ROWS)]),
+    "as R writes it": text([HEADER, *([at, *row] for at, row in enumerate(ROWS, 1))], "\t"),
+    "a comment, no header": "# exported, lab X\n" + text(ROWS),
+    "zero-width space": text(CLEAN).replace("Asthma", "Asthma\u200b"),
     "workbook": workbook([["A title"], [], *CLEAN]),
 }
 
@@ -100,6 +104,9 @@ BAD = {
     "row 2: a quotation mark joins": 'mirna,disease\nhsa-mir-1,"Gout\nhsa-mir-2,Asthma"\n',
     "row 2: 'maybe' is not 0 or 1": "mirna,disease,label\nhsa-mir-1,Gout,maybe\n",
     r"row 2: '2.3E\+07' is not a PubMed ID": "mirna,disease,pmid\nhsa-mir-1,Gout,2.3E+07\n",
+    "set data.columns.label=3": "mirna,disease,found\nhsa-mir-1,Gout,1\nhsa-mir-2,Gout,0\n",
+    "row 2 has 4 cells": "mirna,disease,note\nhsa-mir-21,Carcinoma, Renal Cell,\n",
+    "row 3: 'NA' is not a number": ",Gout,Asthma\nhsa-mir-1,0,1\nhsa-mir-2,NA,1\n",
     "no association": "mirna,disease,label\nhsa-mir-1,Gout,0\n",
     "Name one with data.sheet": workbook(CLEAN, CLEAN),
     "not a readable workbook": workbook(CLEAN)[:200],
@@ -137,6 +144,11 @@ def test_a_merged_cell_names_every_row_beside_it(tmp_path):
     book.active.merge_cells("A2:A3")
     book.save(tmp_path / "pairs.xlsx")
     assert pairs_of(load_dataset(tmp_path / "pairs.xlsx")) == {("a", "gout"), ("b", "gout")}
+
+
+def test_a_name_wins_over_a_mesh_column_that_disagrees(saved):
+    data = load_dataset(saved("mirna,disease,mesh_name\na,Heart Failure,Heart Diseases\na,Odd one,Gout\n"))
+    assert data.annotations.descriptors == ("D006333", "D006073") and "disagree" in data.account.notes[0]
 
 
 def test_columns_can_be_set_and_other_entities_work(saved):
@@ -192,6 +204,8 @@ def test_random_data_round_trips_through_every_reader(saved, seed):
         load_dataset(saved(text(known.T.astype(float).tolist(), " ")), **lists),
         mda_jax.from_frame(pd.DataFrame(long, columns=["miRNA", "disease", "label"])),
         mda_jax.from_frame(pd.DataFrame(known, mirnas, diseases).T),
+        mda_jax.from_frame(pd.DataFrame(known, mirnas, diseases).reset_index()),
+        mda_jax.from_frame(pd.DataFrame(long, columns=["miRNA", "disease", "label"]).set_index(["miRNA", "disease"])),
         mda_jax.from_array(known, mirnas, diseases),
     ):
         assert data.shape == known.shape and pairs_of(data) == expected

@@ -99,6 +99,11 @@ def test_rank_by_mirna(cli, named_run):
     assert [row["rank"] for row in rows] == ["1", "2", "3"] and float(rows[0]["score"]) >= float(rows[1]["score"])
 
 
+def test_a_locus_that_does_not_exist_is_not_guessed(prediction):
+    with pytest.raises(mda_jax.InputError, match="No miRNA"):
+        mda_jax.rank(prediction, mirna="miR-17-92")
+
+
 def test_rank_does_not_import_the_slow_libraries(named_run):
     code = f"""
 import sys

@@ -90,7 +90,9 @@ def _by_mirna(prediction: Prediction, query: str, top: int, order: str) -> Short
         else np.array([ranker.specificity(at)[row] for at in columns.tolist()])
     )
     candidates = [ranker.describe(at, [row])[0] for at in columns[np.argsort(-key, kind="stable")[:top]].tolist()]
-    left_out = f"Its {len(prediction.data.diseases) - len(columns)} known diseases are left out."
+    left_out = (
+        f"Its {len(prediction.data.diseases) - len(columns)} known diseases, under any locus or spelling, are left out."
+    )
     notes = [f"{matched} {left_out}", *general_notes(prediction, None)]
     return Shortlist(
         f"Diseases to test for {prediction.data.mirnas[row]}, by {order}",
@@ -107,7 +109,7 @@ def support_sentence(support: Support, shown: int) -> str:
         return f"{support.source} does not cover this disease."
     return (
         f"{support.source} lists {support.hits} of these {shown}. It lists {support.popularity_hits} of the "
-        f"{shown} most popular candidates, and {support.base_rate:.0%} of all candidates."
+        f"{shown} most popular candidates, and {support.base_rate:.1%} of all candidates."
     )
 
 

@@ -1,7 +1,6 @@
 """Outside databases of miRNA-disease links. They support candidates and never enter a model."""
 
 import logging
-from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +9,7 @@ from mda_jax.data.dataset import Dataset, MirnaInfo
 from mda_jax.data.downloads import fetch_recorded
 from mda_jax.data.mirbase import load_mirbase
 from mda_jax.data.names import disease_words
-from mda_jax.data.pairs import read_pairs
+from mda_jax.data.pairs import find_descriptors, read_pairs
 from mda_jax.data.tables import read_table
 from mda_jax.errors import InputError, MissingFileError
 
@@ -44,10 +43,10 @@ def read_evidence(name: str, path: Path, data: Dataset) -> Evidence:
     own = zip(data.diseases, data.annotations.descriptors, strict=True)
     known_as = {disease_words(disease): descriptor for disease, descriptor in own}
     keys = [
-        disease_key(disease, known_as.get(disease_words(disease), data.annotations.mesh.resolve(disease)))
-        for disease in found.diseases
+        disease_key(disease, known_as.get(disease_words(disease), descriptor))
+        for disease, descriptor in zip(found.diseases, find_descriptors(found, data.annotations.mesh), strict=True)
     ]
-    supported: dict[str, set[int]] = defaultdict(set)
+    supported: dict[str, set[int]] = {key: set() for key in keys}
     for mirna, disease in zip(found.records.mirna.tolist(), found.records.disease.tolist(), strict=True):
         supported[keys[disease]].update(rows[mirna])
     return Evidence(name, {key: sorted(listed) for key, listed in supported.items()})

@@ -1,6 +1,7 @@
 """Training a model on all known pairs, and using it again. The one part of the analysis that needs JAX."""
 
 import logging
+from collections import namedtuple
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -21,6 +22,7 @@ from mda_jax.models.contract import Inputs, Model, State, Training
 from mda_jax.models.registry import BUILDERS, build_model, check_scores, settings_of
 from mda_jax.parallel import Runner
 from mda_jax.similarity.easnn import neighbour_mean
+from mda_jax.similarity.integrated import refuse_label_made
 from mda_jax.similarity.relatedness import disease_relatedness, mirna_relatedness
 
 _log = logging.getLogger(__name__)
@@ -28,6 +30,7 @@ _BACKTEST_TOP = 20
 
 
 def fit(data: Dataset, config: ConfigDict, evidence: Sequence[Evidence] = ()) -> Prediction:
+    refuse_label_made(data)  # It would mislead both the training and the look back.
     name = config.model
     model = build_model(name, config)
     runner = Runner(model, "sequential")
@@ -94,8 +97,6 @@ def _as_dicts(tree: Any) -> Any:
 
 
 def _as_tuples(tree: Any) -> Any:
-    from collections import namedtuple
-
     if not isinstance(tree, dict):
         return tree
     branches = list(map(_as_tuples, tree.values()))

@@ -52,12 +52,13 @@ def find_mirna(data: Dataset, query: str) -> Match:
     identities, standard = Identities(data), standard_mirna_name(query)
     spelled = [at for at, name in enumerate(data.mirnas) if fold(name) == fold(query)]
     spelled = spelled or [at for at, name in enumerate(data.mirnas) if standard_mirna_name(name) == standard]
-    by_accession = [
-        at for at, info in enumerate(data.annotations.mirnas) if query.upper() in info.accessions and not info.generic
-    ]
-    fitting = list(dict.fromkeys([*spelled, *by_accession, *identities.same_as(query, MirnaInfo())]))
-    if not fitting and looks_like_mirna(query):
-        fitting = identities.same_as(query, _mirbase_info(query))
+    # mir-17-92 is no locus of mir-17, so a name with a locus must be in the data or in miRBase.
+    has_locus = standard != standard_mirna_name(query, parts=("letters", "arm"))
+    fitting = list(
+        dict.fromkeys([*spelled, *(identities.same_as(query, MirnaInfo()) if spelled or not has_locus else ())])
+    )
+    if not fitting and looks_like_mirna(query) and (info := _mirbase_info(query)).loci:
+        fitting = identities.same_as(query, info)
     if not fitting:
         hint = _suggest(standard, {name: name for name in data.mirnas})
         raise InputError(f"No miRNA in {data.release} is called {query!r}. {hint}".strip())
@@ -67,7 +68,7 @@ def find_mirna(data: Dataset, query: str) -> Match:
 
 
 def _mirbase_info(query: str) -> MirnaInfo:
-    """Former names and mature accessions are known only to miRBase itself."""
+    """Former names and accessions are known only to miRBase itself."""
     from mda_jax.data.mirbase import load_mirbase
 
     try:

@@ -53,12 +53,11 @@ def _open(values: flags.FlagValues) -> Prediction:
     if not values.run:
         raise InputError("Name a run with --run=DIR. To make one: mda-jax --config=predict --workdir=DIR")
     if values.output:
-        suffix = _new_file(values.output).suffix.lower().lstrip(".")
-        values.format = values.format or (suffix if suffix in values["format"].parser.enum_values else "") or None
-        if values.format in (None, "table"):
-            raise InputError(
-                f"Give --output the ending, or --format, of {' or '.join(values['format'].parser.enum_values[1:])}."
-            )
+        suffix, formats = _new_file(values.output).suffix.lower()[1:], values["format"].parser.enum_values[1:]
+        allowed = (None, suffix) if suffix in formats else formats
+        if values.format not in allowed:
+            raise InputError(f"--output must end in one of {', '.join(formats)}, and agree with --format.")
+        values.format = values.format or suffix
     elif values.format in ("xlsx", "graphml"):
         raise InputError(f"--format={values.format} needs a file: add --output=shortlist.{values.format}.")
     prediction = load_run(values.run)
@@ -146,6 +145,8 @@ def enrich(arguments: Sequence[str]) -> None:
     flags.DEFINE_string("plot", "", "A new PNG file for a plot of the best sets.", flag_values=values)
     parse(values, arguments, enrich.__doc__)
     plot = _new_file(values.plot) if values.plot else None
+    if plot and plot.suffix.lower() != ".png":
+        raise InputError("--plot must end in .png.")
     shortlist = answers.rank(_open(values), values.disease, top=values.top, order=values.order)
     terms, notes = enrichment.enrich(shortlist, values.sets)
     title = f"Enrichment of the top {len(shortlist.candidates)} {shortlist.title}"

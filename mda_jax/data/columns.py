@@ -9,23 +9,24 @@ from mda_jax.data.names import looks_like_mirna
 from mda_jax.data.tables import Table
 from mda_jax.errors import InputError
 
-_ENTITY = r"(mature|pre)?(mir|mirna|microrna|ncrna|lncrna|circrna|pirna|rna|drug|compound|gene|microbe|entity)"
+_MIRNA = r"(mature|pre)?(mir|mirna|microrna|mirbase)s?"
+_ENTITY = r"((nc|lnc|circ|pi)?rna|lnc|circ|drug|compound|gene|microbe|entity)s?"
 # For each role its usual spellings, letters and digits only, the surest first.
 HEADERS = {
-    "mirna": (r"(mir|mirna|microrna)s?(name)?", rf"{_ENTITY}s?(name|symbol)?", rf"{_ENTITY}(id|accession)"),
+    "mirna": (rf"{_MIRNA}(name)?", rf"{_MIRNA}(symbol|id|accession)", rf"{_ENTITY}(name|symbol)?", rf"{_ENTITY}id"),
     "disease": (
         r"diseases?(name|term)?",
-        r"(cancer|disorder|phenotype|condition)s?(name|type)?",
+        r"(cancer|illness|disorder|phenotype|condition)s?(name|type)?",
         r"diseaseid",
     ),
     "pmid": (r"(references?)?(pmid|pubmed|pubmedid)s?",),
     "year": (r"(pub|publication)?years?",),
-    "label": (r"label|association|associated|isassociated|known|class|y",),
+    "label": (r"label|association|associated|isassociated|interaction|known",),
     "causal": (r"causal(ity)?",),
     "mesh": (r"(disease)?mesh(id|ui)", r"(disease)?mesh(name|heading|term)?"),
 }
 TRUE_WORDS = frozenset({"1", "1.0", "1,0", "true", "yes"})
-FALSE_WORDS = frozenset({"0", "0.0", "0,0", "false", "no"})
+FALSE_WORDS = frozenset({"0", "0.0", "0,0", "-1", "false", "no"})
 _HEADER_SEARCH_ROWS = 30
 _SAMPLE_ROWS = 400
 
@@ -61,7 +62,10 @@ def find_layout(table: Table, chosen: Mapping[str, str], has_header: bool = Fals
         )
     header_at = 0 if has_header else _find_header(table, chosen)
     header = [] if header_at is None else table.rows[header_at]
-    columns = _by_header(header) | _by_setting(table, header, chosen, width)
+    if header and len(table.rows[-1]) == len(header) + 1 and table.rows[-1][0].isdigit():
+        header = ["", *header]  # R writes no cell above the row numbers.
+    columns = _by_setting(table, header, chosen, width)
+    columns = {role: at for role, at in _by_header(header).items() if at not in columns.values()} | columns
     first_row = _first_full_row(table) if header_at is None else header_at + 1
     body = table.rows[first_row:]
     if not body:
@@ -75,7 +79,26 @@ def find_layout(table: Table, chosen: Mapping[str, str], has_header: bool = Fals
         if _is_unfamiliar_header(body[0], cells, columns):
             header, first_row = body[0], first_row + 1
         _add_number_columns([column[1:] if header else column for column in cells], columns)
+    _check_roles(table, header, cells, columns, chosen)
     return Layout(first_row, {role: at for role, at in columns.items() if chosen.get(role) != "none"}, header)
+
+
+def _check_roles(
+    table: Table, header: list[str], cells: list[list[str]], columns: dict[str, int], chosen: Mapping[str, str]
+) -> None:
+    if columns["mirna"] == columns["disease"]:
+        raise InputError("data.columns.mirna and data.columns.disease name the same column.")
+    for at, column in enumerate(cells):
+        values = set(map(str.lower, column))
+        if not (values <= TRUE_WORDS | FALSE_WORDS and values & FALSE_WORDS):
+            continue
+        if at == columns["disease"]:
+            raise InputError(f"{table.origin} has only 0 and 1 where the diseases should be. Is it a damaged matrix?")
+        if at not in columns.values() and "label" not in columns and not chosen.get("label"):
+            raise InputError(
+                f"Column {at + 1} of {table.origin} ({''.join(header[at : at + 1])}) may mark the associations. "
+                f"If so, set data.columns.label={at + 1}; if not, data.columns.label=none."
+            )
 
 
 def _by_header(header: list[str]) -> dict[str, int]:
@@ -100,13 +123,14 @@ def _find_header(table: Table, chosen: Mapping[str, str]) -> int | None:
         if {"mirna", "disease"} <= roles or names & set(map(_letters, row)):
             return index
         # Further down, a lone "Cancer" or "Disease" is a disease's name.
-        if partial is None and (roles - {"disease"} or (roles and index == _first_full_row(table))):
+        if partial is None and roles and (index == _first_full_row(table) or len(roles) > 1):
             partial = index
     return partial
 
 
 def _first_full_row(table: Table) -> int:
-    return next(index for index, row in enumerate(table.rows) if sum(map(bool, row)) > 1)
+    full = (index for index, row in enumerate(table.rows) if sum(map(bool, row)) > 1 and not row[0].startswith("# "))
+    return next(full, 0)
 
 
 def _by_setting(table: Table, header: list[str], chosen: Mapping[str, str], width: int) -> dict[str, int]:

@@ -12,7 +12,7 @@ from mda_jax.data.dataset import Account, Annotations, Associations, Dataset, Mi
 from mda_jax.data.mesh import bundled_mesh, read_mtrees
 from mda_jax.data.mirbase import load_mirbase, load_targets
 from mda_jax.data.names import looks_like_mirna
-from mda_jax.data.pairs import read_pairs
+from mda_jax.data.pairs import find_descriptors, read_pairs
 from mda_jax.data.phenotypes import phenotype_similarity
 from mda_jax.data.public import RELEASES, read_public
 from mda_jax.data.simulate import simulate
@@ -46,35 +46,45 @@ def load(settings: ConfigDict) -> Dataset:
         found = _from_matrix(matrices.Matrix(str(path), matrices.read_array(path)), settings)
     else:
         found = _from_table(read_table(path, settings.sheet), settings)
-    found.account.hashes[path.name] = sha256(path)
+    found.account.hashes[settings.source] = sha256(path)
     return _annotate(found, path.name, settings)
 
 
 def from_frame(frame: Any, settings: ConfigDict) -> Dataset:
     """A pandas DataFrame of pairs, or a labelled 0/1 matrix."""
-    cells = frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
-    rows = [[cell_text(value) for value in row] for row in [list(frame.columns), *cells]]
-    if frame.index.dtype.kind not in "iu" and all(dtype.kind in "biuf" for dtype in frame.dtypes):
-        values = frame.to_numpy(dtype=float)
-        found = _from_matrix(matrices.Matrix("The data frame", values, list(map(str, frame.index)), rows[0]), settings)
+    origin, is_numbered = "The data frame", frame.index.nlevels == 1 and frame.index.dtype.kind in "iu"
+    if not is_numbered and frame.index.nlevels == 1 and all(dtype.kind in "biuf" for dtype in frame.dtypes):
+        names = (list(map(str, labels)) for labels in (frame.index, frame.columns))
+        found = _from_matrix(matrices.Matrix(origin, frame.to_numpy(dtype=float), *names), settings)
     else:
-        has_header = frame.columns.dtype.kind not in "iu"
-        table = make_table("The data frame", rows if has_header else rows[1:])
-        found = read_pairs(table, settings.columns.to_dict(), has_header=has_header)
+        has_header, frame = frame.columns.dtype.kind not in "iu", frame.reset_index(drop=is_numbered)
+        cells = frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
+        rows = [[cell_text(value) for value in row] for row in ([list(frame.columns)] if has_header else []) + cells]
+        found = _from_table(make_table(origin, rows), settings, has_header)
     return _annotate(found, "A data frame", settings)
 
 
 def from_array(known: Any, mirnas: Sequence[str], diseases: Sequence[str], settings: ConfigDict) -> Dataset:
     """A 0/1 array with its names; a square one is miRNAs x diseases unless `rows` says otherwise."""
-    bare = matrices.Matrix("The array", np.asarray(known))
+    values = np.asarray(known.toarray() if hasattr(known, "toarray") else known)
+    if values.ndim != 2 or values.dtype.kind not in "biuf":
+        raise InputError(f"The array must be a matrix of 0 and 1, not {values.dtype} of shape {values.shape}.")
+    bare = matrices.Matrix("The array", values)
     rows = "mirnas" if settings.rows == "auto" and len(mirnas) == len(diseases) else settings.rows
     named = matrices.name_bare_matrix(bare, list(map(str, mirnas)), list(map(str, diseases)), rows)
     return _annotate(matrices.matrix_associations(*named, was_bare=True), "An array", settings)
 
 
-def _from_table(table: Table, settings: ConfigDict) -> Associations:
+def _from_table(table: Table, settings: ConfigDict, has_header: bool = False) -> Associations:
     matrix = None if settings.columns.mirna or settings.columns.disease else matrices.as_matrix(table)
-    return read_pairs(table, settings.columns.to_dict()) if matrix is None else _from_matrix(matrix, settings)
+    if matrix is not None:
+        return _from_matrix(matrix, settings)
+    found = read_pairs(table, settings.columns.to_dict(), has_header)
+    if settings.mirna_names and all(map(str.isdigit, found.mirnas)):
+        raise InputError(
+            f"{table.origin} has numbers for names, and name lists fit only a matrix. Put the names in it."
+        )
+    return found
 
 
 def _listed(path: str) -> list[str]:
@@ -96,11 +106,7 @@ def _from_matrix(matrix: matrices.Matrix, settings: ConfigDict) -> Associations:
 def _annotate(found: Associations, release: str, settings: ConfigDict, given: Annotations | None = None) -> Dataset:
     files = {key: Path(settings[key]).expanduser() for key in _FILE_SETTINGS if settings[key]}
     mesh = read_mtrees(files["mesh"]) if "mesh" in files else given.mesh if given else bundled_mesh()
-    hints = found.mesh_hints or ("",) * len(found.diseases)
-    descriptors = tuple(
-        (hint and mesh.resolve(hint)) or mesh.resolve(name) if "mesh" in settings.annotations else ""
-        for name, hint in zip(found.diseases, hints, strict=True)
-    )
+    descriptors = find_descriptors(found, mesh) if "mesh" in settings.annotations else ("",) * len(found.diseases)
     if given and "mirbase" in settings.annotations:
         infos, targets = given.mirnas, given.targets
     else:

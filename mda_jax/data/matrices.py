@@ -8,13 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mda_jax.data.columns import HEADERS, is_number, names_a_column
+from mda_jax.data.columns import is_number, names_a_column
 from mda_jax.data.dataset import MAX_SIDE, Account, Associations, Records, check_size
 from mda_jax.data.mesh import bundled_mesh
 from mda_jax.data.names import fold, looks_like_mirna, tidy
 from mda_jax.data.pairs import check_names, index_names
 from mda_jax.data.tables import Table, read_bytes, read_table
 from mda_jax.errors import InputError
+
+_BOOLEANS = {"true": "1", "false": "0"}
 
 
 class Matrix(NamedTuple):
@@ -39,11 +41,15 @@ def as_matrix(table: Table) -> Matrix | None:
     top = next((index for index, row in enumerate(table.rows) if 2 * sum(map(bool, row)) > width), 0)
     table = table.starting_at(top)
     first, probes = table.rows[0], table.rows[1:20]
-    if width < 3 or not probes or not all(is_number(cell) for row in probes for cell in row[1:] if cell):
+    # A cell that is no number, such as NA, is reported with its row further on.
+    values = [cell for row in probes for cell in row[1:] if cell and cell.lower() not in ("na", "nan")]
+    if width < 3 or not values or not all(is_number(cell) or cell.lower() in _BOOLEANS for cell in values):
         return None
-    if all(is_number(cell) for cell in first if cell) and first[0]:
+    if all(is_number(cell) or cell.lower() in _BOOLEANS for cell in first if cell) and first[0]:
         return Matrix(table.origin, _numbers(table, 0, len(first)))
-    if any(names_a_column(cell, ("mirna", "disease")) for cell in first[1:3]) and width <= len(HEADERS):
+    if all(any(names_a_column(cell, (role,)) for cell in first[:3]) for role in ("mirna", "disease")) and any(
+        cell not in ("0", "1") for cell in values
+    ):
         return None  # A table of pairs whose names are numbers.
     body = table.starting_at(1)
     # R writes no cell above the row names.
@@ -62,9 +68,11 @@ def _numbers(table: Table, start: int, width: int) -> np.ndarray:
         if len(row) < width or any(row[width:]):
             raise InputError(f"{table.where(index)} has {len(row)} cells where {width} were expected.")
         try:
-            values[index] = [float(cell.replace(",", ".") or 0) for cell in row[start:width]]
+            values[index] = [
+                float(_BOOLEANS.get(cell.lower()) or cell.replace(",", ".") or 0) for cell in row[start:width]
+            ]
         except ValueError:
-            bad = next(cell for cell in row[start:] if cell and not is_number(cell))
+            bad = next(cell for cell in row[start:] if cell and not is_number(cell) and cell.lower() not in _BOOLEANS)
             raise InputError(f"{table.where(index)}: {bad!r} is not a number.") from None
     return values
 

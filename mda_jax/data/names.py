@@ -12,7 +12,7 @@ _MIRNA = re.compile(
     r"(?P<number>\d+)(?P<letters>[a-z]{0,2})(?:-?(?P<locus>\d+)(?![\dp]))?(?P<arm>[-_][35]p|\*)?"
 )
 _ACCESSION = re.compile(r"mi(mat)?\d{7}")
-_ASIDE = re.compile(r"\[unspecific\]|\([A-Z][A-Za-z]?[A-Z0-9-]+\)")
+_ABBREVIATION = re.compile(r"\(([A-Z][A-Za-z]?[A-Z0-9-]+)\)")
 _SAME_WORD = {"cancer": "neoplasm", "tumor": "neoplasm", "tumour": "neoplasm"}
 _FILLERS = frozenset({"of", "the"})
 
@@ -67,9 +67,19 @@ def _root_word(word: str) -> str:
     return _SAME_WORD.get(american, american)
 
 
+def _unless_redundant(abbreviation: re.Match[str]) -> str:
+    """Drop the brackets of "hepatocellular carcinoma (HCC)", but not of "lung cancer (NSCLC)"."""
+    letters = ".*?".join(abbreviation[1].replace("-", "")[:8])
+    return (
+        " "
+        if re.match(letters, abbreviation.string[: min(abbreviation.start(), 80)], re.IGNORECASE)
+        else abbreviation[0]
+    )
+
+
 def disease_words(name: str) -> tuple[str, ...]:
     """A disease's wording without word order, plurals, possessives or cancer/tumor/neoplasm."""
-    text = _ASIDE.sub(" ", name).lower()
+    text = _ABBREVIATION.sub(_unless_redundant, name).lower().replace("[unspecific]", " ")
     if not text.isascii():
         decomposed = unicodedata.normalize("NFKD", text.translate(_PLAIN_MARKS))
         text = "".join(letter for letter in decomposed if not unicodedata.combining(letter))

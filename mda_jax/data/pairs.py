@@ -7,6 +7,7 @@ import numpy as np
 
 from mda_jax.data.columns import FALSE_WORDS, TRUE_WORDS, Layout, find_layout
 from mda_jax.data.dataset import Account, Associations, Records, check_size
+from mda_jax.data.mesh import Mesh, bundled_mesh
 from mda_jax.data.names import fold, tidy
 from mda_jax.data.tables import Table
 from mda_jax.errors import InputError
@@ -83,6 +84,18 @@ def read_pairs(table: Table, chosen_columns: Mapping[str, str], has_header: bool
     return Associations(mirnas, diseases, _distinct(records.select(positive[row_of])), account, mesh_hints)
 
 
+def find_descriptors(found: Associations, mesh: Mesh) -> tuple[str, ...]:
+    """Each disease's MeSH ID: by its own name, else by the file's MeSH column, which in HMDD has some slips."""
+    by_name = list(map(mesh.resolve, found.diseases))
+    by_hint = [hint and mesh.resolve(hint) for hint in found.mesh_hints or ("",) * len(by_name)]
+    both = list(zip(by_name, by_hint, strict=True))
+    if conflicts := [name for name, ids in zip(found.diseases, both, strict=True) if all(ids) and ids[0] != ids[1]]:
+        found.account.notes.append(
+            f"For {len(conflicts)} diseases, such as {conflicts[0]}, name and MeSH column disagree; the name won."
+        )
+    return tuple(own or hinted for own, hinted in both)
+
+
 def _column(table: Table, at: int | None) -> list[str]:
     return [""] * len(table.rows) if at is None else [row[at] if at < len(row) else "" for row in table.rows]
 
@@ -91,9 +104,12 @@ def _check_widths(body: Table, layout: Layout) -> None:
     """An unquoted comma would cut "Carcinoma, Renal Cell" down to "Carcinoma"."""
     widths = [len(row) for row in body.rows]
     expected = len(layout.header) or min(width for width in widths if width > max(layout.columns.values()))
-    has_free_text = expected > len(layout.columns) and not layout.header
+    has_free_text, at = expected > len(layout.columns) and not layout.header, layout.columns["disease"]
     for index, row in enumerate(body.rows):
-        if any(row[expected:]) and not has_free_text:
+        if len(row) > expected and (
+            (any(row[expected:]) and not has_free_text)
+            or (row[at + 1] and bundled_mesh().resolve(" ".join(row[at : at + 2])))
+        ):
             raise InputError(
                 f"{body.where(index)} has {len(row)} cells where {expected} were expected. "
                 "Put quotation marks around any name that holds the separator."

@@ -20,7 +20,7 @@ _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 # the best one's equally wide rows that it must reach.
 _DELIMITERS = {"\t": 0.4, ";": 0.85, "|": 1.0, ",": 0.0}
 _OPEN_CELL = re.compile(r'\t"(?:[^"]|"")*+\Z')
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252", "latin_1"]
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]  # The first that fits is taken.
 
 
 class Table(NamedTuple):
@@ -57,7 +57,8 @@ def read_bytes(path: Path) -> bytes:
 def _decode(content: bytes, origin: Path) -> str:
     from charset_normalizer import from_bytes
 
-    text = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1.0).best()
+    readings = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1.0)
+    text = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default=None)
     if text is None or "\0" in str(text):
         raise InputError(f"{origin} is neither text nor a workbook. Save it as CSV, TSV or xlsx.")
     return str(text).lstrip("\ufeff")

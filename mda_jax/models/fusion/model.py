@@ -15,8 +15,9 @@ from mda_jax.nn.training import Params, initial_params, train
 
 _SCORING_TILE_PAIRS = 8192
 _COLD_VOTE_GAIN = 1.3
-_SMALLEST_SPREAD = 0.02  # Prevents x/0 for a feature that is constant among the examples.
-_LARGEST_DEVIATION = 20.0  # Stops such a feature from deciding a score where it is not constant.
+# These two stop a feature that seldom varies from deciding a score.
+_SMALLEST_SPREAD = 0.02
+_LARGEST_DEVIATION = 20.0
 
 
 def build(settings: FrozenConfigDict) -> Model:
@@ -50,7 +51,11 @@ def fit(settings: FrozenConfigDict, key: jax.Array, inputs: Inputs) -> State:
     blocks = examples.features._asdict()
     state: State = {
         "means": {name: block.mean(axis=0) for name, block in blocks.items()},
-        "spreads": {name: block.std(axis=0) + _SMALLEST_SPREAD for name, block in blocks.items()},
+        # Nothing is learned of a feature that is constant here, so it must not count where it does vary.
+        "spreads": {
+            name: jnp.where(jnp.ptp(block, axis=0) > 0, block.std(axis=0) + _SMALLEST_SPREAD, jnp.inf)
+            for name, block in blocks.items()
+        },
     }
     features = _standardise(examples.features, state)
 

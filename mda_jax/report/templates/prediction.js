@@ -141,7 +141,7 @@ function supportNotes(candidates) {
     const n = candidates.length, hits = candidates.filter((c) => c.support[at]).length;
     const popular = source.popular.slice(0, n).filter(Boolean).length;
     return `${data.sources[at]} lists ${hits} of these ${n}. It lists ${popular} of the ${n} most popular candidates, ` +
-      `and ${Math.round(100 * source.base)}% of all candidates.`;
+      `and ${(100 * source.base).toFixed(1)}% of all candidates.`;
   });
 }
 
