@@ -10,7 +10,6 @@ def get_config(variant=""):
             "data.source": "demo",
             "fusion.views": 5,
             "fusion.examples": 30_000,
-            "fusion.members": 1,
             "fusion.steps": 200,
         },
         variant,

@@ -2,9 +2,9 @@
 
 from mda_jax.config import FUSION_EVIDENCE, make_config
 
-LEFT_OUT = ((), ("profiles",), ("ridge",), ("names", "mirbase"), ("mesh",), ("targets",), ("papers", "recency"))
+LEFT_OUT = ((), ("profiles",), ("names", "mirbase"), ("mesh",), ("targets",), ("papers", "recency"))
 KEPT = [[kind for kind in FUSION_EVIDENCE if kind not in left_out] for left_out in LEFT_OUT]
-GRID = f"fusion.evidence={','.join(map(str, KEPT))} | fusion.ranking_weight=0 | fusion.members=1"
+GRID = f"fusion.evidence={','.join(map(str, KEPT))} | fusion.ranking_weight=0 | fusion.members=3"
 
 
 def get_config(variant=""):

@@ -27,7 +27,6 @@ CNNMDA_DISEASES = (
 )
 FUSION_EVIDENCE = (
     "profiles",
-    "ridge",
     "names",
     "mesh",
     "mirbase",
@@ -129,7 +128,7 @@ _DEFAULTS: dict[str, Any] = {
         "cold_vote_weight": 0.6,
         "examples": 200_000,
         "hidden_size": 32,
-        "members": 3,
+        "members": 1,
         "steps": 600,
         "batch_size": 512,
         "learning_rate": 1e-2,

@@ -5,7 +5,6 @@ from functools import cache
 
 import numpy as np
 import pytest
-from sklearn.linear_model import Ridge
 
 import mda_jax
 from mda_jax.config import make_config
@@ -168,11 +167,14 @@ def test_fusion_forecasts_from_just_two_periods(small):
     assert np.corrcoef(prediction.fame, np.log1p(small.known.sum(axis=1)))[0, 1] > 0.7
 
 
-def test_fusions_ridge_vote_is_a_ridge_regression(small):
-    side, pairs = Side(small.known), small.known.T.astype(float)
-    others = np.delete(pairs, 5, axis=1)
-    expected = Ridge(3.0, fit_intercept=False).fit(others, pairs[:, 5]).predict(others)
-    np.testing.assert_allclose(np.sinh(side.ridge(side.shared, 3.0)[:, 5]) / 10, expected, atol=1e-4)
+def test_fusions_votes_by_hand():
+    side = Side(np.array([[1, 0], [1, 1], [0, 0]]))
+    kernel = np.array([[0, 0.5, 0.2], [0.5, 0, 0.8], [0.2, 0.8, 0]], "f")
+    np.testing.assert_allclose(side.mean(kernel)[:, 2], np.sqrt([1 / 1.02, 0.8 / 1.02]), rtol=1e-6)
+    np.testing.assert_allclose(side.best(kernel)[:, 2], 0.8, rtol=1e-4)
+    np.testing.assert_allclose(
+        side.lift(kernel, 0)[:, 2], np.log([1 / 1.8 / (2.5 / 4), 0.8 / 1.8 / (1.5 / 4)]), atol=1e-5
+    )
 
 
 def baseline(name, data, **settings):

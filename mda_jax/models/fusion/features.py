@@ -71,7 +71,7 @@ class Features:
         side = Side(self._oriented(self._pairs, axis))
         if axis:
             yield side.lift(self._kinship[1].likeness["meaning"], 0.5)
-        for group in (self._profile_votes, self._ridge_votes, self._kin_votes, self._paper_votes):
+        for group in (self._profile_votes, self._kin_votes, self._paper_votes):
             for vote in group(side, axis):
                 yield vote if axis else vote.T
 
@@ -105,14 +105,6 @@ class Features:
             overlap = side.shared / (side.degrees[:, None] + side.degrees - side.shared + 2)
             np.fill_diagonal(overlap, 0)
             yield side.best(overlap)
-
-    def _ridge_votes(self, side: Side, axis: int) -> Iterator[np.ndarray]:
-        if "ridge" in self._evidence:
-            # Kin count as five more shared partners; the diagonal's share keeps the matrix positive definite.
-            kin = 5 * self._kinship[axis].kin
-            yield side.ridge(side.shared + kin, 20 + kin.sum(axis=0))
-            yield side.ridge(side.overlap(1), 1)
-            yield side.ridge(side.shared, 50 if axis else 4)
 
     def _kin_votes(self, side: Side, axis: int) -> Iterator[np.ndarray]:
         kin = self._kinship[axis]

@@ -41,7 +41,7 @@ class Head(nn.Module):
 class Ranker(nn.Module):
     """The departure from popularity. The entities' traits let each head judge how far to trust its votes."""
 
-    members: int = 4
+    members: int = 1
     hidden_size: int = 32
 
     @nn.compact

@@ -4,7 +4,6 @@ from functools import cached_property
 
 import numpy as np
 from scipy import sparse
-from scipy.linalg import lapack
 
 from mda_jax.models.fusion.kinship import Kernel
 
@@ -59,13 +58,3 @@ class Side:
         seen = self.degrees @ kernel
         shrinkage = np.float32(prior * seen.mean() + 1e-6)  # log(0/0) for an empty kernel.
         return np.log((self.total(kernel) / usual[:, None] + shrinkage) / (seen + shrinkage))
-
-    def ridge(self, gram: np.ndarray, penalty: float | np.ndarray) -> np.ndarray:
-        """Each entity's pairs as a ridge regression on all the others' (EASE, Steck 2019)."""
-        matrix = gram.copy()
-        matrix[np.diag_indices_from(matrix)] += penalty
-        factor, _ = lapack.spotrf(matrix.T, overwrite_a=True)
-        upper, _ = lapack.spotri(factor, overwrite_c=True)
-        coefficients = (upper + upper.T) / -upper.diagonal()
-        np.fill_diagonal(coefficients, 0)
-        return np.arcsinh(10 * self.total(np.ascontiguousarray(coefficients)))
