@@ -69,6 +69,14 @@ def test_factored_classifier_equals_the_plain_layers(settings):
     )
 
 
+def test_scoring_in_tiles_equals_the_training_pass():
+    rng = np.random.default_rng(1)
+    mirnas, diseases = rng.normal(size=(150, 12)).astype("f"), rng.normal(size=(131, 12)).astype("f")
+    network = AttentionCnn(filters=4, dropout=0)
+    params, apply = random_params(network, mirnas, diseases), jax.jit(network.apply)
+    np.testing.assert_allclose(apply(params, mirnas, diseases), apply(params, mirnas, diseases, KEY), atol=1e-4)
+
+
 def test_dropout_is_unbiased():
     features = np.random.default_rng(1).normal(size=(3, 12)).astype("f")
     network = AttentionCnn(filters=4)

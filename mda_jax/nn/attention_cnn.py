@@ -8,6 +8,7 @@ from mda_jax.nn.tiles import by_column_tiles
 
 _SCORING_TILE_PAIRS = 16_384
 _FEWEST_COLUMNS = 32
+_SCORING_ENTITIES = 64
 
 
 def damp_common_mode(kernel: jax.Array) -> jax.Array:
@@ -51,8 +52,11 @@ class AttentionCnn(nn.Module):
         dense = self.param("dense_kernel", nn.initializers.lecun_normal(in_axis=(0, 1, 2)), shape)
         dense = damp_common_mode(dense)
         dense_bias = self.param("dense_bias", nn.initializers.zeros, (self.dense_size,))
-        mirna_mean, mirna_table = self._entity_tables(convolutions, mirnas, dense[0])
-        disease_mean, disease_table = self._entity_tables(convolutions, diseases, dense[1])
+        at_once = dropout_key is not None or self.is_initializing()
+        (mirna_mean, mirna_table), (disease_mean, disease_table) = (
+            self._entity_tables(convolutions, features, kernel, at_once)
+            for features, kernel in zip((mirnas, diseases), dense, strict=True)
+        )
 
         squeeze, excite = nn.Dense(self.attention_size, name="squeeze"), nn.Dense(self.filters, name="excite")
         output = nn.Dense(1, name="output")
@@ -70,14 +74,19 @@ class AttentionCnn(nn.Module):
                 hidden *= self._dropout_mask(dropout_key, *hidden.shape[:2])
             return output(hidden)[..., 0]
 
-        if dropout_key is not None or self.is_initializing():
+        if at_once:
             return logits(slice(None))
         return by_column_tiles(logits, len(diseases), max(_FEWEST_COLUMNS, _SCORING_TILE_PAIRS // len(mirnas)))
 
     def _entity_tables(
-        self, convolutions: list[nn.Dense], features: jax.Array, dense: jax.Array
+        self, convolutions: list[nn.Dense], features: jax.Array, dense: jax.Array, at_once: bool
     ) -> tuple[jax.Array, jax.Array]:
         """Each entity's channel means (n, channels) and table (n, channels, hidden)."""
+        if not at_once and len(features) > _SCORING_ENTITIES:  # The maps of a few entities stay in the cache.
+            groups = jnp.pad(features, [(0, -len(features) % _SCORING_ENTITIES), (0, 0)])
+            groups = groups.reshape(-1, _SCORING_ENTITIES, features.shape[1])
+            tables = jax.lax.map(lambda group: self._entity_tables(convolutions, group, dense, True), groups)
+            return jax.tree.map(lambda table: jax.lax.collapse(table, 0, 2)[: len(features)], tables)
         pooled = features[..., None]
         for convolution in convolutions:
             width = pooled.shape[1] - self.kernel_width + 1
