@@ -29,11 +29,18 @@ def page(browser):
     assert not trouble
 
 
+def type_query(page, query):
+    """Key by key: `page.fill` would set the text even where a handler cancels every key."""
+    page.click("#search", click_count=3)
+    page.keyboard.type(query)
+    expect(page.locator("#search")).to_have_value(query)
+
+
 def look_up(page, run, query):
     page.goto((run / "report.html").as_uri())
     expect(page.locator("#answer")).to_be_visible()
-    page.fill("#search", query)
-    page.press("#search", "Enter")
+    type_query(page, query)
+    page.keyboard.press("Enter")
 
 
 def column(page, number):
@@ -62,8 +69,20 @@ def test_search_sort_reasons_and_links(page, named_run):
         "Already reported for a parent diseaseCarcinoma, Bronchogenic: PMID"
     )
     assert page.locator(".reasons a").first.get_attribute("href").startswith("https://pubmed.ncbi.nlm.nih.gov/20")
-    page.fill("#search", "gout")
+    type_query(page, "gout")
     expect(page.locator("#matches")).to_contain_text("--disease=D006073")
+
+
+def test_the_keyboard_opens_a_row_and_moves_on(page, named_run):
+    look_up(page, named_run, "asthma")
+    rows = page.locator(".candidate")
+    rows.first.focus()
+    page.keyboard.press("Tab")
+    expect(rows.nth(1)).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(rows.nth(1)).to_have_attribute("aria-expanded", "true")
+    page.keyboard.press("Shift+Tab")
+    expect(rows.first).to_be_focused()
 
 
 def test_hostile_names_stay_text_on_the_page_and_in_its_export(page, named_run):

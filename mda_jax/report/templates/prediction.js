@@ -9,6 +9,12 @@ function element(tag, properties, ...children) {
   node.append(...children);
   return node;
 }
+// A listener, since an `onkeydown` handler that returns false cancels the key.
+function onEnter(node, action) {
+  node.addEventListener("keydown", (event) => {
+    if (event.key === "Enter") action();
+  });
+}
 const link = (text, href) => element("a", { href, target: "_blank", rel: "noopener" }, text);
 const list = (items) => element("ul", {}, ...items.map((item) => element("li", {}, ...[item].flat())));
 
@@ -123,7 +129,7 @@ function candidateRow(candidate) {
     else row.after(reasons(candidate));
     row.ariaExpanded = String(!open);
   };
-  row.onkeydown = (event) => event.key === "Enter" && row.click();
+  onEnter(row, () => row.click());
   return row;
 }
 
@@ -179,7 +185,7 @@ async function start() {
   for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
   data = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
   $("search").oninput = search;
-  $("search").onkeydown = (event) => event.key === "Enter" && $("matches").querySelector("button")?.click();
+  onEnter($("search"), () => $("matches").querySelector("button")?.click());
   $("order").onchange = $("top").onchange = render;
   $("export").onclick = exportTsv;
   const counts = data.diseases.map((disease) => disease.known);
