@@ -15,7 +15,7 @@ from absl import app, flags
 from machine import describe_machine
 
 import mda_jax
-from mda_jax.data.simulate import simulate
+from mda_jax.readers.simulate import simulate
 from mda_jax.report.spreadsheets import write_tsv
 
 JSON = flags.DEFINE_string("json", "", "Where to write the times.")

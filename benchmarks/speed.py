@@ -23,13 +23,13 @@ from torch.nn.functional import binary_cross_entropy_with_logits as cross_entrop
 from torch_models import images, tensor
 
 import mda_jax
-from mda_jax.config import make_config
 from mda_jax.evaluation.metrics import auroc
-from mda_jax.evaluation.splits import make_split
+from mda_jax.evaluation.protocol import FoldId, Protocol
 from mda_jax.models import cnnmda, dmfvae
+from mda_jax.models.baselines.nmf import NMF
 from mda_jax.models.contract import Training
-from mda_jax.models.lessons import UNKNOWN
-from mda_jax.models.registry import build_model, settings_of
+from mda_jax.models.episodes import UNKNOWN
+from mda_jax.models.factorisation import NmfSettings
 from mda_jax.nn import nmf
 from mda_jax.nn.towers import MARGIN
 from mda_jax.threads import usable_cores
@@ -83,18 +83,18 @@ def score_every_pair(shape, score, sizes):
 
 def time_dmfvae(split):
     training = Training(split.train, balanced=False)
-    full = make_config()
-    model = build_model("dmfvae", full)
+    full = dmfvae.DmfvaeSettings()
+    model = dmfvae.build(full)
     inputs = model.prepare(training)
     train_seconds, state = timed_jit(model.fit, KEY, inputs)
     score_seconds, _ = timed_jit(model.score, state, inputs)
 
-    short = make_config({"dmfvae.steps": 100, "dmfvae.tile": 64})
-    settings, model = settings_of("dmfvae", short), build_model("dmfvae", short)
+    settings = dmfvae.DmfvaeSettings(steps=100, tile=64)
+    model = dmfvae.build(settings)
     inputs = model.prepare(training)
     start = dmfvae.starting_params(settings, KEY, inputs)["params"]
     network, probe = (torch_models.Classifier(start, settings.dropout) for _ in range(2))
-    mirnas, diseases, taught_in, class_weights, tiles, tile_weights = map(tensor, inputs)
+    mirnas, diseases, episode_of, class_weights, tiles, tile_weights = map(tensor, inputs)
     size = fastest_batch(
         (64, 128, 256, 512, 1024),
         lambda size: probe(images(*mirnas[0, :1].expand(2, size, -1)), probe.dense_kernel().detach()).sum().backward(),
@@ -103,19 +103,19 @@ def time_dmfvae(split):
 
     def train():
         for step in range(settings.steps):
-            view, (i, j) = step % settings.views, torch.cartesian_prod(*tiles[step]).T
-            labels = taught_in[i, j] == view
-            weights = torch.where(labels, class_weights[1], class_weights[0] * (taught_in[i, j] == UNKNOWN))
+            episode, (i, j) = step % settings.episodes, torch.cartesian_prod(*tiles[step]).T
+            labels = episode_of[i, j] == episode
+            weights = torch.where(labels, class_weights[1], class_weights[0] * (episode_of[i, j] == UNKNOWN))
             weights *= torch.outer(*tile_weights[step]).ravel()
             kernel = network.dense_kernel()
             held = kernel.detach().requires_grad_()
             for part in torch.arange(len(i)).split(size):  # Parts that fit in the cache are faster.
-                logits = network(images(mirnas[view, i[part]], diseases[view, j[part]]), held)
+                logits = network(images(mirnas[episode, i[part]], diseases[episode, j[part]]), held)
                 cross_entropy(logits, labels[part].float(), weights[part], reduction="sum").backward()
             kernel.backward(held.grad)
             take_step(step)
 
-    pairs, short_pairs = (own.dmfvae.steps * own.dmfvae.tile**2 for own in (full, short))
+    pairs, short_pairs = (own.steps * own.tile**2 for own in (full, settings))
     torch_train = timed(train)[0] * pairs / short_pairs
     kernel = network.eval().dense_kernel().detach()
     torch_score, theirs = score_every_pair(
@@ -136,8 +136,8 @@ def time_dmfvae(split):
 
 
 def time_cnnmda(split):
-    config = make_config()
-    settings, model = settings_of("cnnmda", config), build_model("cnnmda", config)
+    settings = cnnmda.CnnmdaSettings()
+    model = cnnmda.build(settings)
     inputs = model.prepare(Training(split.train))
     train_seconds, state = timed_jit(model.fit, KEY, inputs)
     score_seconds, ours = timed_jit(model.score, state, inputs)
@@ -145,15 +145,15 @@ def time_cnnmda(split):
     start = cnnmda.starting_params(settings, KEY, inputs)
     fitted = jax.jit(lambda inputs, step: cnnmda.batch_logits(settings, start, inputs, step)[1])
     counts = list(map(int, jax.vmap(partial(fitted, inputs))(np.arange(settings.steps)).sum(axis=1)))
-    towers = torch.nn.ModuleDict({side: torch_models.Tower(start[side]["params"]) for side in start})
+    towers = torch.nn.ModuleDict({side: torch_models.Tower(own) for side, own in start["params"].items()})
     n_mirnas, widths = split.train.shape[0], {"left": sum(split.train.shape), "right": settings.nmf.rank}
     rows = {
         side: [tensor(own.padded[..., MARGIN : MARGIN + width]) for own in getattr(inputs, side)]
         for side, width in widths.items()
     }
 
-    def logits(view, i, j):
-        (top, bottom), (x, y) = ((first[view, i], second[view, j]) for first, second in rows.values())
+    def logits(episode, i, j):
+        (top, bottom), (x, y) = ((first[episode, i], second[episode, j]) for first, second in rows.values())
         top[torch.arange(len(i)), n_mirnas + j] = bottom[torch.arange(len(i)), i] = 0
         return torch.stack([towers["left"](images(top, bottom)), towers["right"](images(x, y))])
 
@@ -165,7 +165,7 @@ def time_cnnmda(split):
 
     def train():
         for step, count in enumerate(counts):
-            both = logits(inputs.views[step], *batches[step, :, :count])
+            both = logits(inputs.step_episodes[step], *batches[step, :, :count])
             labels = (torch.arange(count) % 2 == 0).float().expand_as(both)
             (cross_entropy(both, labels, 2 * weights[step, :count], reduction="sum") / count).backward()
             take_step(step)
@@ -186,9 +186,9 @@ def time_cnnmda(split):
 
 
 def time_nmf(split):
-    config = make_config()
-    problem = build_model("nmf", config).prepare(Training(split.train))
-    start, steps = nmf.initialise(KEY, problem, config.cnnmda.nmf.rank), config.cnnmda.nmf.max_steps
+    settings = NmfSettings()
+    problem = NMF.build(settings).prepare(Training(split.train))
+    start, steps = nmf.initialise(KEY, problem, settings.rank), settings.max_steps
     ours = [timed_jit(nmf.converge, start, problem, steps, 0.0) for _ in range(5)]
     steps = int(ours[0][1][1].steps)
     dense, sparse = ([timed(torch_models.factorise, start, problem, steps, own) for _ in range(5)] for own in (0, 1))
@@ -211,7 +211,7 @@ def main(_):
     jax.config.update("jax_platforms", "cpu")
     torch.manual_seed(0)
     torch.set_num_threads(usable_cores())
-    split = make_split(mda_jax.load_dataset(SOURCE.value), make_config().protocol, 0, 0, 0)
+    split = Protocol().make_split(mda_jax.load_dataset(SOURCE.value), 0, FoldId())
     seconds, accuracy = {}, {}
     for part in PARTS.value:
         print(f"Timing {part}", file=sys.stderr)

@@ -7,7 +7,7 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from mda_jax.nn.attention_cnn import damp_common_mode
+from mda_jax.models.dmfvae import damp_common_mode
 from mda_jax.nn.training import pace, schedule
 
 
@@ -41,17 +41,18 @@ class Classifier(nn.Module):
     def __init__(self, params, dropout):
         super().__init__()
         first = params["convolution_0"]
-        self.convolution = _convolution(first["kernel"][None, :, None], first["bias"], 0)
+        self.convolution = _convolution(first["kernel"], first["bias"], 0)
         self.squeeze, self.excite, self.output = (_dense(params[name]) for name in ("squeeze", "excite", "output"))
         self.kernel, self.bias = (
-            nn.Parameter(tensor(params["dense_kernel"])),
-            nn.Parameter(tensor(params["dense_bias"])),
+            nn.Parameter(tensor(params["dense"]["kernel"])),
+            nn.Parameter(tensor(params["dense"]["bias"])),
         )
         self.dropout = nn.Dropout(dropout)
 
     def dense_kernel(self):
         """Once a step, not once a batch."""
-        return damp_common_mode(self.kernel).transpose(1, 2).flatten(0, 2)
+        filters = self.convolution.out_channels
+        return damp_common_mode(self.kernel, filters).unflatten(0, (2, filters, -1)).transpose(1, 2).flatten(0, 2)
 
     def forward(self, pairs, kernel):
         maps = self.convolution(pairs).relu_()
@@ -66,10 +67,10 @@ class Tower(nn.Module):
     def __init__(self, params):
         super().__init__()
         self.convolutions = nn.ModuleList(
-            _convolution(params[f"{name}_kernel"], params[f"{name}_bias"], (1, 2)) for name in ("first", "second")
+            _convolution(params[name]["kernel"], params[name]["bias"], (1, 2)) for name in ("first", "second")
         )
-        by_row = params["dense_kernel"].reshape(len(params["dense_kernel"]), 2, -1, 2).swapaxes(0, 1)
-        self.dense = _dense({"kernel": by_row.reshape(-1, 2), "bias": params["dense_bias"]})
+        by_row = params["dense"]["kernel"].reshape(-1, 2, len(params["second"]["bias"]), 2).swapaxes(0, 1)
+        self.dense = _dense({"kernel": by_row.reshape(-1, 2), "bias": params["dense"]["bias"]})
 
     def forward(self, maps):
         for convolution in self.convolutions:

@@ -1,4 +1,4 @@
-"""Fusion without each kind of evidence in turn, on inner splits."""
+"""Fusion without each group of features in turn, on inner splits."""
 
 from mda_jax.config import FUSION_EVIDENCE, make_config
 

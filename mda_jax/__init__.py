@@ -7,9 +7,10 @@ if TYPE_CHECKING:
     from mda_jax.analysis.answers import Shortlist, rank
     from mda_jax.analysis.enrichment import enrich
     from mda_jax.analysis.prediction import Prediction, load_run
-    from mda_jax.api import Evaluation, cross_validate, fit, from_array, from_frame, load_dataset, save_run
+    from mda_jax.api import Evaluation, cross_validate, fit, save_run
     from mda_jax.data.dataset import Dataset
     from mda_jax.errors import InputError, TrainingError
+    from mda_jax.readers.loading import from_array, from_frame, load_dataset
 
 __all__ = [
     "Dataset",
@@ -28,7 +29,7 @@ __all__ = [
     "rank",
     "save_run",
 ]
-_HOMES = ("errors", "analysis.answers", "analysis.prediction", "analysis.enrichment", "api")
+_HOMES = ("errors", "analysis.answers", "analysis.prediction", "analysis.enrichment", "readers.loading", "api")
 
 
 def __getattr__(name: str) -> Any:

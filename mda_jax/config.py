@@ -1,235 +1,136 @@
-"""Every setting with its default. The files in configs/ only override these."""
+"""The config: the run's own settings, and a section for each registered model.
 
-import ast
-from collections.abc import Iterator, Mapping
-from typing import Any
+Config files and flags edit an ml-collections ConfigDict, made by `make_config`. `Config.read` checks one and
+gives the typed settings that the rest of the code uses.
+"""
 
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+from flax.traverse_util import unflatten_dict
 from ml_collections import ConfigDict
 
-from mda_jax.errors import InputError, did_you_mean
+from mda_jax.data.dataset import Dataset
+from mda_jax.errors import InputError
+from mda_jax.evaluation.experiment import Experiment
+from mda_jax.evaluation.protocol import CNNMDA_DISEASES, Protocol
+from mda_jax.models.contract import ConfiguredModel
+from mda_jax.models.fusion.settings import FEATURE_GROUPS as FUSION_EVIDENCE
+from mda_jax.models.registry import MODELS
+from mda_jax.parallel import MODES, HostSettings
+from mda_jax.readers.settings import DataSettings
+from mda_jax.settings import Setting, Settings, leaves, refuse_unknown_keys, section, setting
 
-CNNMDA_DISEASES = (
-    "Breast Neoplasms",
-    "Carcinoma, Hepatocellular",
-    "Carcinoma, Renal Cell",
-    "Carcinoma, Squamous Cell",
-    "Colorectal Neoplasms",
-    "Glioblastoma",
-    "Heart Failure",
-    "Leukemia, Myeloid, Acute",
-    "Lung Neoplasms",
-    "Melanoma",
-    "Ovarian Neoplasms",
-    "Pancreatic Neoplasms",
-    "Prostatic Neoplasms",
-    "Stomach Neoplasms",
-    "Urinary Bladder Neoplasms",
-)
-FUSION_EVIDENCE = (
-    "profiles",
-    "names",
-    "mesh",
-    "mirbase",
-    "targets",
-    "papers",
-    "recency",
-    "supplied",
-)
+__all__ = ["CNNMDA_DISEASES", "FUSION_EVIDENCE", "Config", "all_settings", "make_config", "override"]
 
-# "Open" marks a setting on which the paper is silent; its default was chosen on inner splits.
-_DEFAULTS: dict[str, Any] = {
-    "task": "evaluate",
-    "model": "fusion",  # Several, separated by commas, are evaluated on identical splits.
-    "seed": 0,
-    "parallel": "auto",
-    "devices": 0,  # CPU devices to emulate; 0 leaves it to JAX.
-    "hosts": {"count": 1, "index": -1, "coordinator": "", "bind": ""},
-    "data": {
-        "source": "hmdd32_full",
-        "sheet": "",
-        "columns": dict.fromkeys(("mirna", "disease", "pmid", "year", "label", "causal", "mesh"), ""),
-        "rows": "auto",
-        "mirna_names": "",
-        "disease_names": "",
-        "annotations": ("mesh", "mirbase", "targets"),
-        "mesh": "",
-        "mirna_similarity": "",
-        "disease_similarity": "",
-        "phenotypes": "",
-    },
-    "protocol": {
-        "split": "pairs",
-        "features": "train_only",
-        "negatives": "balanced",
-        "folds": 5,
-        "repeats": 1,
-        "cut": 0,  # A PMID or a year; 0 holds out the latest fifth of the reports.
-        "inner": False,  # Evaluate inside the training pairs, for choosing settings.
-        "diseases": (),  # Those that get results of their own.
-    },
-    "predict": {"top": 50, "backtest": True, "evidence": ()},
-    "score": {"folder": "", "name": "outside"},
-    "sweep": {"grid": "", "metric": "balanced.auroc"},
-    "dmfvae": {
-        "easnn": True,
-        "features": "both",
-        "latent_size": 128,
-        "embedding_size": 32,
-        "vae": {
-            "hidden_sizes": (256,),
-            "steps": 500,
-            "batch_size": 128,
-            "learning_rate": 3e-3,
-            "kl_weight": 0.5,
-        },  # Open.
-        "node2vec": {"p": 1.0, "q": 1.0, "walks": 15, "length": 20, "window": 1, "epochs": 1},  # Open.
-        "layers": 1,
-        "filters": 32,
-        "kernel_width": 2,
-        "pool_width": 2,
-        "attention": True,
-        "attention_size": 8,  # Open.
-        "dense_size": 32,
-        "dropout": 0.5,
-        "steps": 400,  # Open, like the rest.
-        "tile": 96,
-        "learning_rate": 3e-2,
-        "weight_decay": 0.0,
-        "views": 5,
-    },
-    "cnnmda": {
-        "nmf": {
-            "alpha": 0.2,
-            "beta": 0.2,
-            "lambda_mirna": 0.2,
-            "lambda_disease": 0.2,
-            "rank": 32,  # Open, like the rest.
-            "neighbours": 10,
-            "max_steps": 300,
-            "tolerance": 1e-4,
-        },
-        "filters": 30,
-        "left_weight": 0.4,
-        "phenotype_weight": 0.5,  # Open, like the rest.
-        "activation": "relu",
-        "steps": 400,
-        "batch_size": 64,
-        "learning_rate": 5e-3,
-        "weight_decay": 3.0,
-        "views": 5,
-    },
-    "fusion": {
-        "evidence": FUSION_EVIDENCE,
-        "objective": "auto",
-        "views": 10,
-        "hidden_share": 0.1,
-        "forecast_share": 0.3,
-        "cold_share": 0.05,
-        "cold_vote_weight": 0.6,
-        "examples": 200_000,
-        "hidden_size": 32,
-        "members": 1,
-        "steps": 600,
-        "batch_size": 512,
-        "learning_rate": 1e-2,
-        "weight_decay": 0.3,
-        "dated_decay": 1.5,
-        "undated_decay": 25.0,
-        "trait_noise": 0.3,
-        "ranking_weight": 1.0,
-    },
-    "knn": {"neighbours": 10},
-    "rwr": {"neighbours": 10, "restart": 0.7, "steps": 10},
-    "rls": {"ridge": 1.0},
-    "recent": {"half_life": 0.15},
-}
 
-_QUICK = {
-    "protocol.repeats": 1,
-    "dmfvae.vae.steps": 20,
-    "dmfvae.node2vec.walks": 2,
-    "dmfvae.steps": 30,
-    "dmfvae.views": 2,
-    "cnnmda.nmf.max_steps": 20,
-    "cnnmda.nmf.rank": 8,
-    "cnnmda.filters": 4,
-    "cnnmda.steps": 20,
-    "cnnmda.views": 2,
-    "fusion.views": 2,
-    "fusion.examples": 20_000,
-    "fusion.steps": 100,
-}
-_PAPER: dict[str, dict[str, Any]] = {
-    # Features that have seen the test pairs pay the more, the longer they are trained.
-    "dmfvae": {
-        "protocol.features": "all_known",
-        "protocol.repeats": 10,
-        "dmfvae.vae.steps": 3000,
-        "dmfvae.node2vec.walks": 40,
-        "dmfvae.node2vec.epochs": 2,
-        "dmfvae.steps": 1000,
-        "dmfvae.learning_rate": 5e-2,
-    },
-    "cnnmda": {"protocol.features": "all_known", "cnnmda.learning_rate": 3e-2, "cnnmda.weight_decay": 0.0},
-}
+@dataclass(frozen=True)
+class PredictSettings(Settings):
+    top: int = setting(50, "Candidates for each disease in candidates.tsv.", low=1)
+    backtest: bool = setting(True, "Also train on earlier reports, to measure a track record.")
+    evidence: tuple[str, ...] = setting((), "Tables of your own pairs, to check candidates against.", separator=";")
+
+
+@dataclass(frozen=True)
+class ScoreSettings(Settings):
+    folder: str = setting("", "Where the tables of an outside model's scores are.")
+    name: str = setting("outside", "What to call that model.")
+
+
+@dataclass(frozen=True)
+class SweepSettings(Settings):
+    grid: str = setting("", "Settings and their values, as in 'dmfvae.filters=16,32; seed=0,1'.")
+    metric: str = setting("balanced.auroc", "The view and metric to plot.")
+
+
+@dataclass(frozen=True)
+class Config(Settings):
+    task: str = setting("evaluate", "What to do.", choices=("evaluate", "predict", "sweep", "export", "score"))
+    model: str = setting("fusion", "A model; or several, separated by commas, to evaluate on identical splits.")
+    seed: int = setting(0, "Decides the splits and all training.", low=0, high=2**31 - 1)
+    parallel: str = setting("auto", "How jobs run side by side.", choices=MODES)
+    devices: int = setting(0, "CPU devices to emulate; 0 leaves it to JAX.", low=0, high=1024)
+    hosts: HostSettings = field(default_factory=HostSettings)
+    data: DataSettings = field(default_factory=DataSettings)
+    protocol: Protocol = field(default_factory=Protocol)
+    predict: PredictSettings = field(default_factory=PredictSettings)
+    score: ScoreSettings = field(default_factory=ScoreSettings)
+    sweep: SweepSettings = field(default_factory=SweepSettings)
+    model_settings: Mapping[str, Settings] = field(default_factory=dict)  # Of every registered model, by name.
+
+    @classmethod
+    def read(cls, config: ConfigDict) -> Self:
+        given = dict(leaves(config))
+        own = {key: given[key] for key in cls.describe()}
+        model_settings = {
+            name: definition.settings.from_dict(section(given, definition.section), f"{definition.section}.")
+            for name, definition in MODELS.items()
+        }
+        return replace(cls.from_dict(own), model_settings=model_settings)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.describe()["model"]._replace(choices=MODELS).check("model", _model_names(self.model))
+        evaluates = self.task in ("evaluate", "sweep")
+        if self.protocol.leaks and not evaluates:
+            raise InputError("protocol.features=all_known only reproduces cross-validated figures. Use train_only.")
+        if self.task == "predict" and len(_model_names(self.model)) > 1:
+            raise InputError(f"task=predict trains one model, but model is {self.model!r}.")
+        if self.hosts.count > 1 and not evaluates:
+            raise InputError(f"task={self.task} runs on one host.")
+        if self.task == "score" and not self.score.folder:
+            raise InputError("task=score needs score.folder: where the tables of scores are.")
+
+    @property
+    def models(self) -> list[ConfiguredModel]:
+        return [ConfiguredModel(MODELS[name], self.model_settings[name]) for name in _model_names(self.model)]
+
+    def experiment(self, data: Dataset, *more_models: ConfiguredModel) -> Experiment:
+        return Experiment.checked(data, [*more_models, *self.models], self.protocol, self.seed)
+
+    def to_dict(self) -> dict[str, Any]:
+        dotted = dict(leaves(super().to_dict()))
+        for name, own in self.model_settings.items():
+            dotted |= leaves(own.to_dict(), f"{MODELS[name].section}.")
+        return unflatten_dict(dotted, sep=".")
+
+    def with_overrides(self, overrides: Mapping[str, Any]) -> Self:
+        return self.read(override(make_config(self.to_dict()), overrides))
+
+
+def _model_names(listed: str) -> list[str]:
+    return list(dict.fromkeys(name.strip() for name in listed.split(",")))
+
+
+def all_settings() -> dict[str, Setting]:
+    """Every setting under its dotted key."""
+    described = Config.describe()
+    for definition in MODELS.values():
+        described |= definition.settings.describe(f"{definition.section}.")
+    return described
 
 
 def make_config(overrides: Mapping[str, Any] | None = None, variant: str = "") -> ConfigDict:
     """The locked defaults with dotted `overrides`, then `variant`: `paper`, `quick` or `paper,quick`."""
-    config = ConfigDict(_DEFAULTS).lock()
-    override(config, overrides or {})
+    defaults = {key: own.default for key, own in all_settings().items()}
+    config = override(ConfigDict(unflatten_dict(defaults, sep=".")).lock(), overrides or {})
     for name in filter(None, variant.split(",")):
-        paper = _PAPER.get(model_names(config)[0])
-        if name not in ("paper", "quick") or (name == "paper" and paper is None):
-            raise InputError(f"This config has no variant {name!r}. There is quick, and paper for the papers' models.")
-        override(config, paper if name == "paper" and paper else _QUICK)
+        override(config, _variant(name, _model_names(config.model)[0]))
     return config
 
 
-def model_names(config: ConfigDict) -> list[str]:
-    return list(dict.fromkeys(name.strip() for name in config.model.split(",")))
+def _variant(name: str, first_model: str) -> Mapping[str, Any]:
+    if name == "quick":
+        return {"protocol.repeats": 1} | {key: value for own in MODELS.values() for key, value in own.quick.items()}
+    if name == "paper" and first_model in MODELS and MODELS[first_model].paper:
+        return MODELS[first_model].paper
+    raise InputError(f"This config has no variant {name!r}. There is quick, and paper for the papers' models.")
 
 
-def leaves(config: Mapping[str, Any] | ConfigDict, prefix: str = "") -> Iterator[tuple[str, Any]]:
-    """Every setting under its dotted key."""
-    for key, value in config.items():
-        if isinstance(value, Mapping | ConfigDict):
-            yield from leaves(value, f"{prefix}{key}.")
-        else:
-            yield prefix + key, value
-
-
-def override(config: ConfigDict, overrides: Mapping[str, Any]) -> None:
-    """Set dotted keys in place. Text is converted to the setting's type."""
-    defaults = dict(leaves(_DEFAULTS))
-    for key, value in leaves(overrides):
-        if key not in defaults:
-            raise InputError(f"There is no setting {key!r}.{did_you_mean(key, defaults)}")
-        config.update_from_flattened_dict({key: _convert(key, value, defaults[key])})
-
-
-def _convert(key: str, value: Any, default: Any) -> Any:
-    if isinstance(default, tuple):
-        item = default[0] if default else ""
-        items = _split(key, value) if isinstance(value, str) else value if isinstance(value, list | tuple) else [value]
-        return tuple(_convert(key, each, item) for each in items)
-    text = str(value).strip()
-    try:
-        if isinstance(default, bool):
-            return {"true": True, "1": True, "false": False, "0": False}[text.lower()]
-        return type(default)(text)
-    except (KeyError, ValueError):
-        kind = {bool: "true or false", int: "a whole number", float: "a number"}[type(default)]
-        raise InputError(f"{key} must be {kind}, not {value!r}.") from None
-
-
-def _split(key: str, text: str) -> list[Any]:
-    """A Python tuple or list, or plain items. Names and paths hold commas, so theirs are split at `;`."""
-    try:
-        literal = ast.literal_eval(text)
-    except (ValueError, SyntaxError):
-        literal = None
-    if isinstance(literal, list | tuple):
-        return list(literal)
-    separator = ";" if key in ("protocol.diseases", "predict.evidence") else ","
-    return [item for item in text.split(separator) if item.strip()]
+def override(config: ConfigDict, overrides: Mapping[str, Any]) -> ConfigDict:
+    """Set nested or dotted keys in place. Text is converted to the setting's type."""
+    described, given = all_settings(), dict(leaves(overrides))
+    refuse_unknown_keys(given, described)
+    config.update_from_flattened_dict({key: described[key].convert(key, value) for key, value in given.items()})
+    return config

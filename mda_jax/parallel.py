@@ -2,27 +2,41 @@
 
 import logging
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import jax
 import numpy as np
-from ml_collections import ConfigDict
 
 from mda_jax.errors import InputError
 from mda_jax.models.contract import Inputs, Model, State
+from mda_jax.settings import Settings, setting
 
+MODES = ("auto", "sequential", "threads", "vmap", "pmap")
 _log = logging.getLogger(__name__)
 _FOLDS_ON_A_DEVICE = 10  # At once, under vmap and pmap.
 _CELLS_ON_A_DEVICE = 10_000_000
 
 
-def start(config: ConfigDict) -> None:
+@dataclass(frozen=True)
+class HostSettings(Settings):
+    count: int = setting(1, "How many processes share the jobs.", low=1, high=10_000)
+    index: int = setting(-1, "This process's number, from 0; -1 takes it from SLURM.", low=-1)
+    coordinator: str = setting("", "HOST:PORT of process 0; by default from SLURM.")
+    bind: str = setting("", "HOST:PORT on which process 0 listens.")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.index >= self.count:
+            raise InputError(f"hosts.index is {self.index}, but hosts.count is {self.count}.")
+
+
+def start(devices: int, hosts: HostSettings) -> None:
     """Set JAX up for this process. It must come before any array is made."""
     # Folds are run from several threads; each call must compute in its own, not wait in one queue.
     jax.config.update("jax_cpu_enable_async_dispatch", False)
-    if config.devices:
-        jax.config.update("jax_num_cpu_devices", config.devices)
-    hosts = config.hosts
+    if devices:
+        jax.config.update("jax_num_cpu_devices", devices)
     if hosts.count > 1:
         _log.info("Waiting for all %d hosts", hosts.count)
         # Hosts exchange results through the run folder, so they need no collectives, nor a port for them.

@@ -6,46 +6,23 @@ import platform
 import time
 import uuid
 import zipfile
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Collection, Mapping
 from importlib import metadata
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from mda_jax.data.tables import sha256
 from mda_jax.errors import InputError
+from mda_jax.files import PARTIAL, sha256, write_json
+from mda_jax.settings import leaves
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST, UNFINISHED, _JOBS = "manifest.json", "unfinished.json", "jobs"
 _PACKAGES = ("mda_jax", "jax", "jaxlib", "flax", "optax", "numpy", "scipy", "networkx", "gensim")
 # These say where and how a run is computed, not what; a run may be resumed with others.
 _PLACEMENT = ("parallel", "devices", "hosts")
-_PARTIAL = ".partial-"
-
-
-@contextmanager
-def atomic(path: Path) -> Iterator[Path]:
-    """A path to write to, which takes the place of `path` only once it is whole."""
-    partial = path.with_name(f"{_PARTIAL}{uuid.uuid4().hex}-{path.name}")
-    try:
-        yield partial
-        os.replace(partial, path)
-    finally:
-        partial.unlink(missing_ok=True)
-
-
-def write_json(path: Path, content: Any, indent: int | None = 1) -> None:
-    with atomic(path) as partial:
-        partial.write_text(json.dumps(content, indent=indent, allow_nan=False) + "\n", encoding="utf-8")
-
-
-def write_arrays(path: Path, arrays: Mapping[str, Any]) -> None:
-    plain = {name: np.asarray(array) for name, array in arrays.items()}
-    assert not any(array.dtype.hasobject for array in plain.values()), "NumPy would pickle these."
-    with atomic(path) as partial:
-        np.savez(partial, **plain)  # type: ignore[arg-type]
+_SECONDS_BETWEEN_LOOKS = 0.2
 
 
 def new_folder_name(label: str) -> Path:
@@ -74,7 +51,7 @@ class RunWriter:
         refuse_finished(path)
         try:
             path.mkdir(parents=True, exist_ok=True)
-            present = [entry.name for entry in path.iterdir() if not entry.name.startswith(_PARTIAL)]
+            present = [entry.name for entry in path.iterdir() if not entry.name.startswith(PARTIAL)]
             self.resumed = UNFINISHED in present
             if self.resumed:
                 self._refuse_other(_read_json(path / UNFINISHED))
@@ -86,8 +63,6 @@ class RunWriter:
             raise InputError(f"Cannot write to {path}: {error.strerror}. Choose another --workdir.") from None
 
     def _refuse_other(self, started: dict[str, Any]) -> None:
-        from mda_jax.config import leaves  # ml_collections is slow to import, and reading a run does without.
-
         before, now = dict(leaves(started)), dict(leaves(self._manifest))
         for key in {**before, **now}:
             if before.get(key) != now.get(key) and key.split(".")[:2] not in (["config", name] for name in _PLACEMENT):
@@ -99,6 +74,11 @@ class RunWriter:
     def has_job(self, name: str) -> bool:
         return (self.path / _JOBS / f"{name}.json").exists()
 
+    def wait_for_jobs(self, names: Collection[str]) -> None:
+        """Until other hosts have saved theirs. If one of them dies, jax.distributed ends this process."""
+        while not all(map(self.has_job, names)):
+            time.sleep(_SECONDS_BETWEEN_LOOKS)
+
     def load_job(self, name: str) -> dict[str, Any]:
         return _read_json(self.path / _JOBS / f"{name}.json")
 
@@ -107,7 +87,7 @@ class RunWriter:
         write_json(self.path / _JOBS / f"{name}.json", result, indent=None)
 
     def finish(self, **facts: Any) -> None:
-        for leftover in self.path.rglob(f"{_PARTIAL}*"):
+        for leftover in self.path.rglob(f"{PARTIAL}*"):
             leftover.unlink()
         outputs = sorted(file for file in self.path.iterdir() if file.is_file() and file.name != UNFINISHED)
         write_json(
@@ -129,13 +109,13 @@ class Run:
                 f"There is no run in {self.path}. Make one: mda-jax --config=predict --workdir={self.path}"
             )
         self.manifest = _read_json(self.path / MANIFEST)
-        version = self.manifest.get("format_version")
+        self.version = version = self.manifest.get("format_version")
         if isinstance(version, int) and version > FORMAT_VERSION:
             raise InputError(
                 f"{self.path} has format {version}, newer than this mda_jax reads ({FORMAT_VERSION}). Upgrade mda_jax."
             )
         sections = [self.manifest.get(key) for key in ("config", "files")]
-        if version != FORMAT_VERSION or not all(isinstance(section, dict) for section in sections):
+        if version not in range(1, FORMAT_VERSION + 1) or not all(isinstance(section, dict) for section in sections):
             raise _damaged(self.path / MANIFEST)
 
     def json(self, name: str) -> dict[str, Any]:

@@ -14,7 +14,7 @@ os.environ["JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS"] = "0"
 import pytest
 
 from mda_jax.cli.main import main
-from mda_jax.data.simulate import simulate
+from mda_jax.readers.simulate import simulate
 
 ROOT = Path(__file__).parents[1]
 PUBLIC_DATA = Path(os.environ.get("MDA_JAX_DATA", "absent")).resolve()
@@ -66,7 +66,7 @@ def launch():
     return start
 
 
-HOSTILE_DISEASE, HOSTILE_MIRNA = "<script>window.hacked=1</script> [bold]$\\x$", "=1+1"
+HOSTILE_DISEASE, HOSTILE_MIRNA = "<img src=x onerror=window.hacked=1> [bold]$\\x$", "=1+1"
 _PAIRS = {
     "Lung Neoplasms": "21 155 16-1 17 34a",
     "Lung Cancer": "31",

@@ -6,7 +6,7 @@ import pooch
 import pytest
 
 from mda_jax import InputError, load_dataset
-from mda_jax.data.downloads import PublicFile, fetch
+from mda_jax.readers.downloads import PublicFile, fetch
 
 CONTENT = b"pairs" * 1000
 

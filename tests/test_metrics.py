@@ -5,9 +5,8 @@ import pytest
 from scipy import stats
 from sklearn import metrics as sk
 
-from mda_jax.config import make_config
 from mda_jax.evaluation import metrics
-from mda_jax.evaluation.splits import make_split
+from mda_jax.evaluation.protocol import FoldId, Protocol
 from mda_jax.evaluation.summary import paired_t_test
 from mda_jax.evaluation.views import disease_weights, metric_names, score_fold
 
@@ -23,7 +22,7 @@ def test_metrics_match_scikit_learn_with_and_without_ties(seed):
     for name in ("accuracy", "precision", "recall", "f1"):
         assert ours[name] == pytest.approx(getattr(sk, f"{name}_score")(labels, scores >= 0.5))
     x = np.linspace(0, 1, 5001)
-    area = np.trapezoid(metrics.Ranking.of(scores[labels], scores[~labels]).roc_at(x), x)
+    area = np.trapezoid(metrics.Curve.of(scores[labels], scores[~labels]).roc_at(x), x)
     assert area == pytest.approx(sk.roc_auc_score(labels, scores), abs=1e-3)
 
 
@@ -35,10 +34,10 @@ def test_hits_average_over_every_order_of_ties(top):
 
 
 def test_views_and_resamples_match_a_plain_computation(small):
-    split = make_split(small, make_config().protocol, 0, 0, 0)
+    split = Protocol().make_split(small, 0, FoldId())
     scores = np.round(np.random.default_rng(0).random(small.shape) + 0.3 * split.positives, 1)
-    result = score_fold(scores, split, 0, {"one": 3}, {})
-    figures, cells = result["metrics"], split.positives | split.negatives
+    result = score_fold(scores, split, 0, FoldId(), {"one": 3}, {})
+    figures, cells = result.metrics, split.positives | split.negatives
     assert {f"{view}.{name}" for view in figures for name in figures[view]} == set(metric_names("diseases" in figures))
     assert figures["unbalanced"]["auroc"] == pytest.approx(sk.roc_auc_score(split.positives[cells], scores[cells]))
     columns = zip(split.positives.T, scores.T, split.candidates.T, strict=True)
@@ -48,7 +47,7 @@ def test_views_and_resamples_match_a_plain_computation(small):
     expected = sk.average_precision_score(
         split.positives[split.candidates], scores[split.candidates], sample_weight=weights
     )
-    assert result["resampled"]["aupr"][7] == pytest.approx(expected, rel=1e-5)
+    assert result.resampled["aupr"][7] == pytest.approx(expected, rel=1e-5)
 
 
 def test_paired_t_test_matches_scipy():

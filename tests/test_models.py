@@ -7,39 +7,51 @@ import numpy as np
 import pytest
 
 import mda_jax
-from mda_jax.config import make_config
+from mda_jax.config import Config, make_config
 from mda_jax.data.dataset import Records, Targets
-from mda_jax.evaluation.jobs import make_training
+from mda_jax.evaluation.experiment import make_training
 from mda_jax.evaluation.metrics import auroc
-from mda_jax.evaluation.splits import make_split
+from mda_jax.evaluation.protocol import FoldId, Protocol
 from mda_jax.models.contract import Stages, Training
 from mda_jax.models.fusion.votes import Side
-from mda_jax.models.registry import BUILDERS, build_model
+from mda_jax.models.registry import MODELS
 from mda_jax.parallel import Runner
-from mda_jax.validation import MODELS
 
 every_model = pytest.mark.parametrize(
     "name", [pytest.param(name, marks=pytest.mark.xdist_group(name)) for name in MODELS]
 )
-QUICK = make_config(variant="quick")
+COUNTING = ("popularity", "recent")
+
+
+def quick(name):
+    return Config.read(make_config({"model": name}, "quick")).models[0].build()
 
 
 @cache
 def runner(name, mode):
-    return Runner(build_model(name, QUICK), mode)
+    return Runner(quick(name), mode)
 
 
-def scores(name, splits, mode="sequential", features="train_only"):
-    model, protocol = (
-        build_model(name, QUICK),
-        make_config({"protocol.split": splits[0].kind, "protocol.features": features}).protocol,
-    )
-    inputs = [model.prepare(make_training(split, protocol, split.fold, Stages())) for split in splits]
-    return np.array([model.total(output) for _, output in runner(name, mode)([split.fold for split in splits], inputs)])
+def scores(name, splits, mode="sequential", **protocol):
+    model, seeds = quick(name), range(len(splits))
+    trainings = (make_training(splits[seed], Protocol(**protocol), seed, Stages()) for seed in seeds)
+    return np.array([model.total(own) for _, own in runner(name, mode)(seeds, list(map(model.prepare, trainings)))])
 
 
 def fold_of(data, fold=0, **protocol):
-    return make_split(data, make_config({"protocol": protocol}).protocol, 0, 0, fold)
+    return Protocol(**protocol).make_split(data, 0, FoldId(0, fold))
+
+
+def with_pairs(data, known):
+    records = Records.from_matrix(known)
+    return replace(data, records=records._replace(year=np.random.default_rng(1).integers(2005, 2020, known.sum())))
+
+
+def held_out_auroc(name, data, folds):
+    splits = [fold_of(data, fold) for fold in range(folds)]
+    tested = [split.positives | split.negatives for split in splits]
+    both = zip(scores(name, splits), tested, strict=True)
+    return np.mean([auroc(data.known[cells], own[cells]) for own, cells in both])
 
 
 def with_reports(data, kept, rows, columns, year):
@@ -47,8 +59,24 @@ def with_reports(data, kept, rows, columns, year):
     return replace(data, records=Records(*map(np.concatenate, zip(data.records.select(kept), new, strict=True))))
 
 
-def test_the_lists_of_models_agree():
-    assert set(BUILDERS) == set(MODELS)
+@every_model
+def test_a_planted_signal_is_learned(name, small):
+    """A third of the miRNAs and a third of the diseases have nearly all the pairs."""
+    chances = np.where((np.arange(48)[:, None] % 3 == 0) & (np.arange(30) % 3 == 0), 0.9, 0.04)
+    assert held_out_auroc(name, with_pairs(small, np.random.default_rng(0).random(small.shape) < chances), 2) > 0.7
+
+
+@every_model
+def test_communities_that_counting_cannot_see_are_learned(name):
+    """Every entity has about as many pairs, within its own third. Nothing but the pairs shows the thirds."""
+    together = np.arange(48)[:, None] % 3 == np.arange(30) % 3
+    known = together & (np.random.default_rng(0).random(together.shape) < 0.8)
+    data = with_pairs(mda_jax.from_array(known, *([f"n{at}" for at in range(n)] for n in known.shape)), known)
+    longer = {"dmfvae.steps": 150, "dmfvae.tile": 24, "dmfvae.vae.steps": 100, "cnnmda.steps": 200, "cnnmda.filters": 8}
+    longer["fusion.weight_decay"] = 0.001  # By default so small a table is held close to popularity.
+    result = mda_jax.cross_validate(data, name, variant="quick", settings=longer, folds=3)
+    figure = result.mean(name, "unbalanced.auroc")
+    assert figure < 0.55 if name in COUNTING else figure > 0.75
 
 
 @every_model
@@ -68,20 +96,15 @@ def test_changing_which_held_out_cells_are_positive_changes_no_score(name, small
         first, whole=other, train=other.without(held_out), positives=first.negatives, negatives=first.positives
     )
     np.testing.assert_array_equal(scores(name, [first]), scores(name, [second]))
-    if name not in ("popularity", "recent"):
+    if name not in COUNTING:
         leaky = [scores(name, [split], features="all_known") for split in (first, second)]
         assert not np.array_equal(*leaky)
 
 
 @every_model
 def test_coin_flips_cannot_be_predicted(name, small):
-    rng = np.random.default_rng(0)
-    records = Records.from_matrix(rng.random(small.shape) < 0.5)
-    coins = replace(small, records=records._replace(year=rng.integers(2005, 2020, len(records.year))))
-    splits = [fold_of(coins, fold) for fold in range(5)]
-    tested = [split.positives | split.negatives for split in splits]
-    figures = [auroc(coins.known[cells], own[cells]) for own, cells in zip(scores(name, splits), tested, strict=True)]
-    assert np.mean(figures) == pytest.approx(0.5, abs=0.05)
+    coins = with_pairs(small, np.random.default_rng(0).random(small.shape) < 0.5)
+    assert held_out_auroc(name, coins, 5) == pytest.approx(0.5, abs=0.05)
 
 
 def test_all_known_features_do_predict_coin_flips():
@@ -139,7 +162,7 @@ def test_nothing_after_the_cut_matters(name, small):
 
     first, second = future(1), future(2)
     assert (first.positives != second.positives).any() and len(first.train.annotations.targets.pmid)
-    np.testing.assert_array_equal(scores(name, [first]), scores(name, [second]))
+    np.testing.assert_array_equal(scores(name, [first], split="time"), scores(name, [second], split="time"))
 
 
 @pytest.mark.parametrize("name", ["dmfvae", "cnnmda", "nmf", "rwr"])
@@ -178,7 +201,7 @@ def test_fusions_votes_by_hand():
 
 
 def baseline(name, data, **settings):
-    model = build_model(name, make_config({name: settings}))
+    model = MODELS[name].configure(**settings).build()
     return np.asarray(model.score({}, model.prepare(Training(data))))
 
 
@@ -192,7 +215,7 @@ def test_counting_baselines_by_hand():
 
 
 def test_random_walk_reaches_its_fixed_point(small):
-    walk = build_model("rwr", QUICK).prepare(Training(small))
+    walk = quick("rwr").prepare(Training(small))
     np.testing.assert_allclose(walk.transitions.sum(axis=0), np.r_[small.known.any(axis=1), np.ones(30)], rtol=1e-5)
     expected = 0.7 * np.linalg.solve(np.eye(78) - 0.3 * walk.transitions, walk.starts)[:48]
     np.testing.assert_allclose(baseline("rwr", small), expected, atol=1e-5)

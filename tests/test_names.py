@@ -1,9 +1,9 @@
 import pytest
 
 import mda_jax
-from mda_jax.data.mesh import bundled_mesh, read_mtrees
-from mda_jax.data.mirbase import load_mirbase
 from mda_jax.data.names import standard_mirna_name
+from mda_jax.readers.mesh import bundled_mesh, read_mtrees
+from mda_jax.readers.mirbase import load_mirbase
 
 
 @pytest.mark.parametrize(

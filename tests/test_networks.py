@@ -1,14 +1,17 @@
 """Each fast network against the plain layers that it stands for."""
 
-import flax.linen as nn
 import jax
 import jax.numpy as jnp
 import numpy as np
 import pytest
+from flax.traverse_util import flatten_dict
 
-from mda_jax.nn.attention_cnn import AttentionCnn, damp_common_mode
+import mda_jax
+from mda_jax.nn.attention_cnn import AttentionCnn
+from mda_jax.nn.cnnmda import Cnnmda, CnnmdaTower, pair_profiles
+from mda_jax.nn.dmfvae import DmfvaeClassifier
 from mda_jax.nn.tiles import by_column_tiles
-from mda_jax.nn.towers import ACTIVATIONS, Tower
+from mda_jax.nn.towers import Tower
 from mda_jax.nn.vae import Vae, fit_vae
 from mda_jax.nn.windows import grid_logits, make_rows, pair_logits
 
@@ -29,42 +32,22 @@ def assert_same_outputs_and_gradients(fast, plain, params):
         jax.tree.map(lambda a, b: np.testing.assert_allclose(a, b, rtol=2e-3, atol=2e-3), both(fast), both(plain))
 
 
-def convolve(images, kernel, bias, padding):
-    return (
-        jax.lax.conv_general_dilated(images, kernel, (1, 1), padding, dimension_numbers=("NHWC", "HWIO", "NHWC")) + bias
-    )
+def on_each(network, params, pairs):
+    return jax.vmap(lambda pair: network.apply(params, pair))(pairs)
 
 
 def all_pairs(top, bottom):
     return np.stack([np.repeat(top, len(bottom), axis=0), np.tile(bottom, (len(top), 1))], axis=1)
 
 
-def plain_classifier(network, params, pairs):
-    p, x, pool = params["params"], pairs[..., None], (1, network.pool_width)
-
-    def dense(name, x):
-        return x @ p[name]["kernel"] + p[name]["bias"]
-
-    for layer in range(network.layers):
-        own = p[f"convolution_{layer}"]
-        x = nn.relu(
-            convolve(x, own["kernel"].reshape(1, network.kernel_width, -1, network.filters), own["bias"], "VALID")
-        )
-        if network.attention and layer == network.layers - 1:
-            x = x * nn.sigmoid(dense("excite", nn.relu(dense("squeeze", x.mean(axis=(1, 2))))))[:, None, None]
-        x = nn.max_pool(x, pool, pool)
-    kernel = damp_common_mode(p["dense_kernel"]).transpose(0, 2, 1, 3).reshape(-1, network.dense_size)
-    return dense("output", nn.relu(x.reshape(len(x), -1) @ kernel + p["dense_bias"]))[:, 0]
-
-
 @pytest.mark.parametrize("settings", [{}, {"layers": 2, "kernel_width": 3}, {"attention": False, "pool_width": 3}])
 def test_factored_classifier_equals_the_plain_layers(settings):
     rng = np.random.default_rng(1)
     mirnas, diseases = rng.normal(size=(5, 21)).astype("f"), rng.normal(size=(4, 21)).astype("f")
-    network = AttentionCnn(filters=6, dense_size=7, **settings)
+    network, plain = (kind(filters=6, dense_size=7, **settings) for kind in (AttentionCnn, DmfvaeClassifier))
     assert_same_outputs_and_gradients(
         lambda params: network.apply(params, mirnas, diseases).ravel(),
-        lambda params: plain_classifier(network, params, all_pairs(mirnas, diseases)),
+        lambda params: on_each(plain, params, all_pairs(mirnas, diseases)),
         random_params(network, mirnas, diseases),
     )
 
@@ -86,15 +69,6 @@ def test_dropout_is_unbiased():
     np.testing.assert_allclose(noisy.mean(axis=0), jax.jit(network.apply)(params, features, features), atol=0.15)
 
 
-def plain_tower(tower, params, pairs):
-    p, x = params["params"], pairs[..., None]
-    for layer in ("first", "second"):
-        x = ACTIVATIONS[tower.activation](convolve(x, p[f"{layer}_kernel"], p[f"{layer}_bias"], "SAME"))
-        x = nn.max_pool(x, (1, 2), (1, 2))
-    classes = x.transpose(0, 2, 1, 3).reshape(len(x), -1) @ p["dense_kernel"].reshape(-1, 2) + p["dense_bias"]
-    return classes[:, 1] - classes[:, 0]
-
-
 class LeftInput:
     def __init__(self, n_mirnas, n_diseases, flip=None, activation="relu"):
         rng = np.random.default_rng(2)
@@ -110,7 +84,8 @@ class LeftInput:
         self.i, self.j = np.divmod(np.arange(known.size), n_diseases)
         self.pairs = all_pairs(top, bottom)
         self.pairs[np.arange(known.size), 0, n_mirnas + self.j] = self.pairs[np.arange(known.size), 1, self.i] = 0
-        self.tower = Tower(n_mirnas + n_diseases, 3, activation)
+        self.matrices = known, mirna, disease
+        self.tower, self.plain = Tower(n_mirnas + n_diseases, 3, activation), CnnmdaTower(3, activation)
         self.params = random_params(self.tower, jnp.zeros((1, 2, 16)), jnp.zeros(1, int))
 
     def grid(self):
@@ -124,10 +99,10 @@ def test_windowed_tower_equals_plain_convolutions(shape, activation):
     i, j = jnp.array(left.i[some]), jnp.array(left.j[some])
     assert_same_outputs_and_gradients(
         lambda params: pair_logits(left.tower, params, *left.rows, i, j, 40 * left.tower.positions)[0],
-        lambda params: plain_tower(left.tower, params, left.pairs[some]),
+        lambda params: on_each(left.plain, params, left.pairs[some]),
         left.params,
     )
-    expected = jax.jit(plain_tower, static_argnums=0)(left.tower, left.params, left.pairs)
+    expected = jax.jit(on_each, static_argnums=0)(left.plain, left.params, left.pairs)
     np.testing.assert_allclose(left.grid().ravel(), expected, rtol=2e-3, atol=2e-3)
 
 
@@ -162,3 +137,49 @@ def test_vae_learns_and_its_divergence_is_the_closed_form(small):
 def test_tiles_cover_every_column_once(most):
     grid = jnp.arange(2 * 3 * 7).reshape(2, 3, 7)
     np.testing.assert_array_equal(by_column_tiles(lambda columns: grid[..., columns], 7, most), grid)
+
+
+def test_grid_logits_takes_rows_straight_from_make_rows():
+    top, bottom = np.random.default_rng(0).random((2, 5, 12), "f")
+    params = jax.jit(CnnmdaTower(2).init)(KEY, top[:2])
+    expected = on_each(CnnmdaTower(2), params, all_pairs(top, bottom))
+    logits = grid_logits(Tower(12, 2), params, make_rows(top), make_rows(bottom))
+    np.testing.assert_allclose(logits.ravel(), expected, atol=1e-4)
+
+
+def test_a_pairs_profiles_are_the_rows_less_its_own_cells():
+    left = LeftInput(9, 8, flip=(2, 3))
+    profiles = jax.vmap(lambda i, j: pair_profiles(*left.matrices, i, j))(left.i, left.j)
+    np.testing.assert_array_equal(profiles, left.pairs)
+
+
+@pytest.mark.parametrize(
+    ("plain", "fast", "example"),
+    [
+        (DmfvaeClassifier(filters=3), AttentionCnn(filters=3), (np.ones((1, 12)), np.ones((1, 12)))),
+        (CnnmdaTower(3), Tower(12, 3), (np.ones((1, 2, 16)), np.zeros(1, int))),
+    ],
+)
+def test_one_key_gives_a_network_and_its_fast_path_the_same_weights(plain, fast, example):
+    first, second = (jax.jit(plain.init)(jax.random.key(seed), np.ones((2, 12))) for seed in (0, 1))
+    jax.tree.map(np.testing.assert_array_equal, first, jax.jit(fast.init)(KEY, *example))
+    assert (first["params"]["dense"]["kernel"] != second["params"]["dense"]["kernel"]).all()
+
+
+def test_the_key_decides_the_order_in_which_the_vae_meets_its_profiles():
+    """Only one profile is not blank, so with no learning the loss stands out at the step that draws it."""
+    profiles = np.zeros((16, 8), "f")
+    profiles[0] = 1000
+    fit = jax.jit(lambda key: fit_vae(key, Vae(8, 2, (4,)), profiles, 16, 1, 1e-12, 1.0)[1])
+    assert len({int(np.nan_to_num(abs(fit(jax.random.key(seed))), nan=np.inf).argmax()) for seed in range(6)}) > 1
+
+
+@pytest.mark.parametrize("name", ["dmfvae", "cnnmda"])
+def test_a_fitted_models_weights_fit_the_plain_network(name, small):
+    weights = mda_jax.fit(small, name, variant="quick", settings={"predict.backtest": False}).weights()
+    if name == "dmfvae":
+        plain = jax.eval_shape(DmfvaeClassifier().init, KEY, np.ones((2, 160)))
+    else:
+        plain = jax.eval_shape(Cnnmda(filters=4).init, KEY, np.ones((2, 78)), np.ones((2, 8)))
+    expected = {f"state/params/{key}": leaf.shape for key, leaf in flatten_dict(plain, sep="/").items()}
+    assert {key: leaf.shape for key, leaf in weights.items() if key.startswith("state/params")} == expected

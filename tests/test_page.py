@@ -86,9 +86,20 @@ def test_the_keyboard_opens_a_row_and_moves_on(page, named_run):
 
 
 def test_hostile_names_stay_text_on_the_page_and_in_its_export(page, named_run):
-    look_up(page, named_run, "script")
+    def assert_no_markup():
+        assert page.locator("img").count() == 0 and page.evaluate("window.hacked") is None
+
+    look_up(page, named_run, "onerror")
     expect(page.locator("#disease")).to_have_text(HOSTILE_DISEASE)
-    assert page.evaluate("window.hacked") is None
+    assert_no_markup()
+    type_query(page, "onerror")
+    expect(page.locator("#matches")).to_contain_text(HOSTILE_DISEASE)
+    assert_no_markup()
+    look_up(page, named_run, "asthma")
+    page.select_option("#top", "50")
+    page.click("td >> text=hsa-mir-221")
+    expect(page.locator(".reasons")).to_contain_text(HOSTILE_DISEASE)
+    assert_no_markup()
     look_up(page, named_run, "heart failure")
     with page.expect_download() as download:
         page.click("#export")

@@ -11,7 +11,7 @@ import pytest
 
 import mda_jax
 from mda_jax import InputError, load_dataset
-from mda_jax.report.tables import account_detail
+from mda_jax.report.account import account_detail
 from mda_jax.similarity.profiles import interaction_kernel
 
 HEADER = ["miRNA", "Disease", "PMID"]

@@ -10,9 +10,9 @@ import pandas as pd
 import pytest
 
 from mda_jax.cli.run import bundled_configs, read_config
+from mda_jax.config import Config
 from mda_jax.models import dmfvae
 from mda_jax.tasks.sweep import grid_points
-from mda_jax.validation import validate
 
 CHEAP = "--config=demo", "--config.model=knn"
 DMFVAE = "--config=dmfvae_hmdd32:quick", "--config.data.source=demo", "--config.dmfvae.latent_size=16"
@@ -47,7 +47,7 @@ def finish(process):
         ("--config=demo --config.model=dmfvae --config.dmfvae.layers=9", "too few"),
         ("--config=fusion_time --config.protocol.features=all_known", "train_only"),
         ("--config=demo --config.task=sweep", "sweep.grid"),
-        ("--config=dmfvae_hmdd32", "Download https"),
+        ("--config=dmfvae_hmdd32", "no download: mda-jax --config=demo"),
         ("rnak", "Did you mean rank?"),
     ],
 )
@@ -59,7 +59,7 @@ def test_a_mistake_gets_one_line_and_leaves_no_folder(cli, arguments, cause):
 
 @pytest.mark.parametrize("name", bundled_configs())
 def test_bundled_configs_are_valid(name):
-    validate(config := read_config(f"{name}:quick"))
+    config = Config.read(read_config(f"{name}:quick"))
     assert config.protocol.features == "train_only"
     assert config.task != "sweep" or len(grid_points(config.sweep.grid)) > 1
 

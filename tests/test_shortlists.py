@@ -9,6 +9,7 @@ from pathlib import Path
 import networkx as nx
 import numpy as np
 import openpyxl
+import pandas as pd
 import pytest
 from conftest import HOSTILE_DISEASE, HOSTILE_MIRNA
 from scipy import stats
@@ -82,7 +83,7 @@ def test_specificity_discounts_fame():
         for order in ("score", "specificity")
     }
     assert len(firsts["specificity"]) > len(firsts["score"])
-    assert 0 < prediction.track_record["chance"] < prediction.track_record["popularity"] < 1
+    assert 0 < prediction.track_record.chance < prediction.track_record.popularity < 1
 
 
 def test_a_mesh_disease_outside_the_data_is_answered(prediction):
@@ -176,3 +177,18 @@ def test_case_studies_and_enrichment_on_real_data(cli, public_data):
     assert len(rows) == 18 and rows[0]["database"] == "dbDEMC" and 75 < int(rows[0]["base rate"][:-1]) < 90
     assert "hsa-miR-" in cli("rank", "--run=run", "--disease=lung cancer", "--format=tsv")[1]
     assert "HALLMARK_" in cli("enrich", "--run=run", "--disease=lung cancer", "--sets=functions")[1]
+
+
+def test_the_track_record_equals_a_count_by_hand():
+    """m1 to m30 each have a disease of their own. m1 to m20 also have B, so they are the top 20 for A and C."""
+    earlier = [(f"m{n}", f"own {n}") for n in range(1, 31)] + [(f"m{n}", "B") for n in range(1, 21)]
+    earlier += [("m31", "A"), ("m32", "C")]
+    later = [("m1", "A"), ("m2", "A"), ("m25", "A"), ("m3", "C"), ("unheard of", "C"), ("m31", "A")]
+    rows = [(*pair, 2010) for pair in earlier] + [(*pair, 2020) for pair in later]
+    data = mda_jax.from_frame(pd.DataFrame(rows, columns=["mirna", "disease", "year"]))
+    prediction = mda_jax.fit(data, "popularity")
+    record = prediction.track_record
+    assert (record.cut, record.diseases, record.all_diseases) == (2010, 2, 33)
+    assert record.score == record.popularity == pytest.approx(3 / 40)
+    assert record.chance == pytest.approx((3 / 31 + 1 / 31) / 2)
+    assert "1.5 of a top 20" in " ".join(mda_jax.rank(prediction, "A").notes)

@@ -3,13 +3,13 @@ import pandas as pd
 import pytest
 
 import mda_jax
-from mda_jax.config import make_config
-from mda_jax.evaluation.splits import make_split, split_ids
+from mda_jax.evaluation.experiment import Experiment
+from mda_jax.evaluation.protocol import Protocol
 
 
 def splits_of(data, **settings):
-    protocol = make_config({"protocol": settings}).protocol
-    return [make_split(data, protocol, 0, *ids) for ids in split_ids(protocol)]
+    experiment = Experiment.checked(data, [], Protocol(**settings), 0)
+    return list(map(experiment.split, experiment.protocol.fold_ids))
 
 
 @pytest.mark.parametrize("kind", ["pairs", "new_diseases", "new_mirnas"])
@@ -66,7 +66,6 @@ def test_time_split_by_hand():
         ({}, "too few pairs"),
         ({"split": "time"}, "needs a PMID or year"),
         ({"split": "new_diseases"}, "only 2 distinct"),
-        ({"split": "huang2019"}, "hmdd20"),
         ({"split": "new_mirnas", "folds": 2}, "too small, too sparse"),
     ],
 )
@@ -90,3 +89,8 @@ def test_popularity_gives_the_reference_figures(public_data, source, protocol, c
     result = mda_jax.cross_validate(data, "popularity", **protocol)
     ours = [result.mean("popularity", f"ranking.{metric}") for metric in ("aupr", "map", "hits20")]
     assert ours == pytest.approx(figures, rel=0.005)
+
+
+def test_huang2019_refuses_other_training_data(public_data, small):
+    with pytest.raises(mda_jax.InputError, match=r"data\.source=hmdd20"):
+        splits_of(small, split="huang2019")

@@ -56,9 +56,7 @@ def rank(
 def _by_disease(prediction: Prediction, query: str, top: int, order: str) -> Shortlist:
     column, descriptor, matched = find_disease(prediction.data, query)
     if column is None:
-        from mda_jax.analysis.fitted import (
-            with_disease,
-        )  # Imports JAX, which a disease in the data never needs.
+        from mda_jax.analysis.unseen import with_disease  # Imports JAX, which a disease in the data never needs.
 
         prediction, column = with_disease(prediction, descriptor), len(prediction.data.diseases)
     ranker, data = Ranker(prediction), prediction.data
@@ -83,7 +81,7 @@ def _by_mirna(prediction: Prediction, query: str, top: int, order: str) -> Short
     row, _, matched = find_mirna(prediction.data, query)
     assert row is not None
     ranker = Ranker(prediction)
-    columns = np.flatnonzero(~ranker.identities.covered[row])
+    columns = np.flatnonzero(~ranker.covered[row])
     key = (
         prediction.scores[row, columns]
         if order == "score"
@@ -121,11 +119,12 @@ def general_notes(prediction: Prediction, order: str | None) -> list[str]:
     ]
     record = prediction.track_record
     if order and record:
-        cut = f"PMID {record['cut']:,}" if record["cut"] > LAST_YEAR else record["cut"]
+        cut = f"PMID {record.cut:,}" if record.cut > LAST_YEAR else record.cut
+        hits = 20 * getattr(record, order)
         notes.append(
-            f"Track record: trained on reports up to {cut}, {20 * record[order]:.1f} of a top 20 by {order} were "
-            f"reported later (popularity {20 * record['popularity']:.1f}, chance {20 * record['chance']:.1f}), "
-            f"averaged over the {record['diseases']} of {record['all_diseases']} diseases that gained any miRNA."
+            f"Track record: trained on reports up to {cut}, {hits:.1f} of a top 20 by {order} "
+            f"were reported later (popularity {20 * record.popularity:.1f}, chance {20 * record.chance:.1f}), "
+            f"averaged over the {record.diseases} of {record.all_diseases} diseases that gained any miRNA."
         )
     elif order:
         notes.append("No track record was measured: that needs data with PMIDs or years, and predict.backtest.")

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from mda_jax.analysis.answers import Shortlist
-from mda_jax.data.dataset import Dataset, MirnaInfo
-from mda_jax.data.downloads import fetch_recorded
-from mda_jax.data.tables import read_text
+from mda_jax.data.dataset import Dataset
 from mda_jax.errors import InputError
+from mda_jax.readers.downloads import fetch_recorded
+from mda_jax.readers.tables import read_text
 
 KINDS = ("families", "clusters", "diseases", "functions")
 _SMALLEST_SET = 2
@@ -41,7 +41,7 @@ def enrich(shortlist: Shortlist, sets: Sequence[str] = KINDS) -> Enrichment:
         raise InputError("Enrichment needs a shortlist of miRNAs. Name a disease that has candidates.")
     data, column = shortlist.ranker.data, shortlist.candidates[0].column
     chosen = {candidate.row for candidate in shortlist.candidates}
-    twins = shortlist.ranker.identities.twins
+    twins = shortlist.ranker.twins
     # Each miRNA once, under the name that the shortlist has for it.
     background = (
         set(shortlist.ranker.ordered(column, "score").tolist()) - {t for row in chosen for t in twins[row]} | chosen
@@ -94,11 +94,8 @@ def _sets(kind: str, shortlist: Shortlist) -> dict[str, set[int]]:
         return {
             name: {row for gene in genes for row in regulators.get(gene.upper(), ())} for name, genes in listed.items()
         }
-    same_as = shortlist.ranker.identities.same_as
-    return {
-        name: {row for own in mirnas for row in same_as(own, MirnaInfo())}
-        for name, mirnas in _read_gmt(kind, data).items()
-    }
+    same_as = data.mirna_identity.rows_named
+    return {name: {row for own in mirnas for row in same_as(own)} for name, mirnas in _read_gmt(kind, data).items()}
 
 
 def _is_of_genes(kind: str, shortlist: Shortlist) -> bool:
@@ -110,7 +107,7 @@ def _is_of_genes(kind: str, shortlist: Shortlist) -> bool:
     genes = len(
         {member.upper() for member in members} & {gene.upper() for gene in data.annotations.targets.gene.tolist()}
     )
-    mirnas = sum(bool(shortlist.ranker.identities.same_as(member, MirnaInfo())) for member in members)
+    mirnas = sum(bool(data.mirna_identity.rows_named(member)) for member in members)
     if not genes + mirnas:
         raise InputError(f"{kind} lists none of the data's miRNAs, and none of their known target genes.")
     return genes > mirnas

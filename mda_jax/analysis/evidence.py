@@ -4,14 +4,15 @@ import logging
 from pathlib import Path
 from typing import NamedTuple
 
-from mda_jax.analysis.identity import Identities
-from mda_jax.data.dataset import Dataset, MirnaInfo
-from mda_jax.data.downloads import fetch_recorded
-from mda_jax.data.mirbase import load_mirbase
+from mda_jax.data.dataset import Dataset
+from mda_jax.data.identity import disease_key
+from mda_jax.data.mirbase import MirnaInfo
 from mda_jax.data.names import disease_words
-from mda_jax.data.pairs import find_descriptors, read_pairs
-from mda_jax.data.tables import read_table
 from mda_jax.errors import InputError, MissingFileError
+from mda_jax.readers.downloads import fetch_recorded
+from mda_jax.readers.mirbase import load_mirbase
+from mda_jax.readers.pairs import find_descriptors, read_pairs
+from mda_jax.readers.tables import read_table
 
 _PUBLIC = {"dbDEMC": "dbdemc.txt", "miRCancer": "mircancer.txt", "miR2Disease": "mir2disease.txt"}
 _log = logging.getLogger(__name__)
@@ -23,10 +24,6 @@ class Evidence(NamedTuple):
     supported: dict[str, list[int]]
 
 
-def disease_key(name: str, descriptor: str) -> str:
-    return descriptor or " ".join(disease_words(name))
-
-
 def read_evidence(name: str, path: Path, data: Dataset) -> Evidence:
     """Any table of pairs. A miRNA counts under any spelling, locus or arm; a disease under any synonym."""
     found = read_pairs(read_table(path), {"pmid": "none", "year": "none"})
@@ -36,8 +33,7 @@ def read_evidence(name: str, path: Path, data: Dataset) -> Evidence:
             infos = list(map(load_mirbase({}).resolve, found.mirnas))
         except MissingFileError as error:
             _log.warning("Matching the miRNAs of %s by name alone. %s", name, error)
-    identities = Identities(data)
-    rows = [identities.same_as(mirna, info) for mirna, info in zip(found.mirnas, infos, strict=True)]
+    rows = [data.mirna_identity.rows_named(mirna, info) for mirna, info in zip(found.mirnas, infos, strict=True)]
     if not any(rows):
         raise InputError(f"{path} has none of the data's miRNAs, such as {data.mirnas[0]!r}.")
     own = zip(data.diseases, data.annotations.descriptors, strict=True)

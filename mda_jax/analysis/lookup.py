@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mda_jax.analysis.identity import Identities
-from mda_jax.data.dataset import Dataset, MirnaInfo
-from mda_jax.data.names import disease_words, fold, looks_like_mirna, standard_mirna_name
+from mda_jax.data.dataset import Dataset
+from mda_jax.data.mirbase import MirnaInfo
+from mda_jax.data.names import disease_words, looks_like_mirna, name_key, standard_mirna_name
 from mda_jax.errors import InputError, MissingFileError
 
 _SUGGESTIONS = 5
@@ -23,7 +23,7 @@ class Match(NamedTuple):
 def find_disease(data: Dataset, query: str) -> Match:
     mesh, descriptors = data.annotations.mesh, data.annotations.descriptors
     words = disease_words(query)
-    spelled = [at for at, name in enumerate(data.diseases) if fold(name) == fold(query)]
+    spelled = [at for at, name in enumerate(data.diseases) if name_key(name) == name_key(query)]
     worded = [at for at, name in enumerate(data.diseases) if words and disease_words(name) == words]
     if spelled or worded:
         descriptor = descriptors[(spelled or worded)[0]]
@@ -49,16 +49,14 @@ def find_disease(data: Dataset, query: str) -> Match:
 
 
 def find_mirna(data: Dataset, query: str) -> Match:
-    identities, standard = Identities(data), standard_mirna_name(query)
-    spelled = [at for at, name in enumerate(data.mirnas) if fold(name) == fold(query)]
+    identity, standard = data.mirna_identity, standard_mirna_name(query)
+    spelled = [at for at, name in enumerate(data.mirnas) if name_key(name) == name_key(query)]
     spelled = spelled or [at for at, name in enumerate(data.mirnas) if standard_mirna_name(name) == standard]
     # mir-17-92 is no locus of mir-17, so a name with a locus must be in the data or in miRBase.
     has_locus = standard != standard_mirna_name(query, parts=("letters", "arm"))
-    fitting = list(
-        dict.fromkeys([*spelled, *(identities.same_as(query, MirnaInfo()) if spelled or not has_locus else ())])
-    )
+    fitting = list(dict.fromkeys([*spelled, *(identity.rows_named(query) if spelled or not has_locus else ())]))
     if not fitting and looks_like_mirna(query) and (info := _mirbase_info(query)).loci:
-        fitting = identities.same_as(query, info)
+        fitting = identity.rows_named(query, info)
     if not fitting:
         hint = _suggest(standard, {name: name for name in data.mirnas})
         raise InputError(f"No miRNA in {data.release} is called {query!r}. {hint}".strip())
@@ -69,7 +67,7 @@ def find_mirna(data: Dataset, query: str) -> Match:
 
 def _mirbase_info(query: str) -> MirnaInfo:
     """Former names and accessions are known only to miRBase itself."""
-    from mda_jax.data.mirbase import load_mirbase
+    from mda_jax.readers.mirbase import load_mirbase
 
     try:
         return load_mirbase({}).resolve(query)

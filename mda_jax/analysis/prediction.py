@@ -7,15 +7,29 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from mda_jax.analysis import migrations
 from mda_jax.analysis.evidence import Evidence
 from mda_jax.data.dataset import Dataset
 from mda_jax.data.storage import pack, unpack
 from mda_jax.errors import InputError
-from mda_jax.runs import Run, write_arrays, write_json
+from mda_jax.files import write_arrays, write_json
+from mda_jax.runs import Run
+
+
+class TrackRecord(NamedTuple):
+    """How the top 20s of a model trained up to `cut` fared. The last four are shares that were reported later."""
+
+    cut: int
+    diseases: int  # Those that gained any miRNA, over which the shares are taken.
+    all_diseases: int
+    score: float
+    specificity: float
+    popularity: float
+    chance: float
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -28,9 +42,9 @@ class Prediction:
     fame: np.ndarray  # (miRNAs,): the mean standardised score over all diseases.
     mirna_relatedness: np.ndarray  # (miRNAs, miRNAs), for choosing the known pairs to cite.
     disease_relatedness: np.ndarray  # (diseases, diseases)
-    evidence: tuple[Evidence, ...]
-    track_record: dict[str, float] | None
     weights: Callable[[], dict[str, np.ndarray]]  # The fitted model, read only when it is needed.
+    evidence: tuple[Evidence, ...] = ()
+    track_record: TrackRecord | None = None
 
     def __repr__(self) -> str:
         return f"Prediction by {self.model} on {self.data}"
@@ -40,9 +54,11 @@ class Prediction:
 
     def rescore(self) -> np.ndarray:
         """The scores (miRNAs, diseases), computed again from the fitted model."""
-        from mda_jax.analysis.fitted import rescore  # Imports JAX.
+        from mda_jax.models.registry import rebuild  # These import JAX, which a shortlist does without.
+        from mda_jax.models.weights import output_from
 
-        return rescore(self)
+        model = rebuild(self.model, self.settings)
+        return model.total(output_from(model, self.weights(), self.data))
 
     def write(self, folder: Path) -> None:
         names, arrays = pack(self.data)
@@ -57,7 +73,8 @@ class Prediction:
         }
         parts = {f"contribution.{name}": part for name, part in self.contributions.items()}
         write_arrays(folder / "reasons.npz", {"fame": self.fame, **related, **parts})
-        described = {"model": self.model, "settings": self.settings, "track_record": self.track_record}
+        record = self.track_record and self.track_record._asdict()
+        described = {"model": self.model, "settings": self.settings, "track_record": record}
         write_json(
             folder / "prediction.json",
             described | {"evidence": [e._asdict() for e in self.evidence]},
@@ -71,6 +88,12 @@ def load_run(path: str | os.PathLike[str]) -> Prediction:
     if run.manifest["config"].get("task") != "predict":
         raise InputError(f"{run.path} holds an evaluation, not predictions. Make some: mda-jax --config=predict")
     described, reasons = run.json("prediction.json"), run.arrays("reasons.npz")
+
+    @cache
+    def weights() -> dict[str, np.ndarray]:
+        saved = run.arrays("model.npz")
+        return migrations.weights_from_format_1(described["model"], saved) if run.version == 1 else saved
+
     return Prediction(
         data=unpack(run.json("dataset.json"), run.arrays("dataset.npz")),
         model=described["model"],
@@ -83,6 +106,6 @@ def load_run(path: str | os.PathLike[str]) -> Prediction:
         mirna_relatedness=reasons["mirna_relatedness"],
         disease_relatedness=reasons["disease_relatedness"],
         evidence=tuple(Evidence(**source) for source in described["evidence"]),
-        track_record=described["track_record"],
-        weights=cache(lambda: run.arrays("model.npz")),
+        track_record=described["track_record"] and TrackRecord(**described["track_record"]),
+        weights=weights,
     )

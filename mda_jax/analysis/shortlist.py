@@ -6,8 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mda_jax.analysis.evidence import disease_key
-from mda_jax.analysis.identity import Identities
 from mda_jax.analysis.prediction import Prediction
 
 ORDERS = ("score", "specificity")
@@ -52,11 +50,19 @@ def _places(values: np.ndarray) -> np.ndarray:
 class Ranker:
     def __init__(self, prediction: Prediction) -> None:
         self.prediction, self.data = prediction, prediction.data
-        self.identities = Identities(self.data)
+        identity = self.data.mirna_identity
+        self.twins = [identity.rows_of[group] for group in identity.groups]
+        # Known, or only another locus, spelling or vaguer name of a known miRNA.
+        self.covered = np.array(
+            [
+                self.data.known[[*rows, *identity.members.get(row, ())]].any(axis=0)
+                for row, rows in enumerate(self.twins)
+            ]
+        )
         self._degrees = self.data.known.sum(axis=1)
-        self._has_twin = np.array(list(map(bool, self.identities.twins)))
+        self._has_twin = np.array([len(rows) > 1 for rows in self.twins])
         self._vaguer = defaultdict(list)
-        for generic, members in self.identities.members.items():
+        for generic, members in self.data.mirna_identity.members.items():
             for member in members:
                 self._vaguer[member].append(generic)
         self._pmids = defaultdict(list)
@@ -70,7 +76,7 @@ class Ranker:
 
     def specificity(self, column: int) -> np.ndarray:
         """(miRNAs,); 0 for those that are not candidates."""
-        is_open, ratios = ~self.identities.covered[:, column], np.zeros(len(self.data.mirnas))
+        is_open, ratios = ~self.covered[:, column], np.zeros(len(self.data.mirnas))
         by_fame, here = (
             _places(self.prediction.fame[is_open]),
             _places(self.prediction.scores[is_open, column]),
@@ -83,28 +89,28 @@ class Ranker:
         scores = self.prediction.scores[:, column]
         key = self.specificity(column) if order == "specificity" else self._degrees if order == "popularity" else scores
         rows = np.argsort(-key, kind="stable")
-        rows = rows[~self.identities.covered[rows, column]]
+        rows = rows[~self.covered[rows, column]]
         repeats: set[int] = set()
         keep = np.ones(len(key), bool)
         for row in rows[self._has_twin[rows]].tolist():
             keep[row] = row not in repeats
             if keep[row]:
-                repeats.update(self.identities.twins[row])
+                repeats.update(self.twins[row])
         return rows[keep[rows]]
 
     def listed(self, column: int) -> list[set[int] | None]:
         """For each source of evidence, the rows that it lists for a disease."""
-        key = disease_key(self.data.diseases[column], self.data.annotations.descriptors[column])
+        key = self.data.disease_identity.keys[column]
         return [set(source.supported[key]) if key in source.supported else None for source in self.prediction.evidence]
 
     def describe(self, column: int, rows: list[int]) -> list[Candidate]:
         prediction, known = self.prediction, self.data.known
         specificity, listed = self.specificity(column), self.listed(column)
-        is_open = ~self.identities.covered[:, column]
+        is_open = ~self.covered[:, column]
         parts = {name: part[:, column].astype(float) for name, part in prediction.contributions.items()}
         parts = {name: part - part[is_open].sum() / max(1, is_open.sum()) for name, part in parts.items()}
-        kindred = self.identities.kindred_diseases(column)
-        reported = self.identities.covered[rows][:, [other for other, _ in kindred]]
+        kindred = self.data.disease_identity.kindred(column)
+        reported = self.covered[rows][:, [other for other, _ in kindred]]
 
         closest = np.argsort(-prediction.disease_relatedness[column].astype(np.float32), kind="stable")
         closest = closest[prediction.disease_relatedness[column, closest] >= _LEAST_RELATEDNESS]
@@ -135,7 +141,7 @@ class Ranker:
         known = self.data.known
         if kindred:
             other, relation = kindred
-            same = [row, *self.identities.twins[row], *self.identities.members.get(row, ())]
+            same = [row, *self.twins[row], *self.data.mirna_identity.members.get(row, ())]
             return relation, (next(own for own in same if known[own, other]), other)
         return next((("vaguer name", (own, column)) for own in self._vaguer.get(row, ()) if known[own, column]), None)
 

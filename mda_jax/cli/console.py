@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from mda_jax.report.tables import TextTable
+from mda_jax.report.text import TextTable
 
 _PIPED_WIDTH = 170
 

@@ -2,21 +2,28 @@
 
 import runpy
 from collections.abc import Sequence
-from importlib import import_module
 from pathlib import Path
 
 from absl import flags
 from ml_collections import ConfigDict
 
+from mda_jax import parallel
 from mda_jax.cli.console import note, print_tables, progress_bar
 from mda_jax.cli.flags import parse
-from mda_jax.config import leaves, make_config, model_names, override
+from mda_jax.config import Config, all_settings, make_config, override
 from mda_jax.errors import InputError, did_you_mean
-from mda_jax.report.tables import TextTable
+from mda_jax.report.text import TextTable
 from mda_jax.runs import new_folder_name, refuse_finished
-from mda_jax.validation import validate
+from mda_jax.settings import leaves
+from mda_jax.tasks import evaluate, exchange, predict, sweep
 
-_TASKS = {"export": ("exchange", "export"), "score": ("exchange", "score")}
+_TASKS = {
+    "evaluate": evaluate.run,
+    "predict": predict.run,
+    "sweep": sweep.run,
+    "export": exchange.export,
+    "score": exchange.score,
+}
 
 
 def bundled_configs() -> dict[str, Path]:
@@ -47,29 +54,35 @@ def read_config(name: str) -> ConfigDict:
         ) from None
 
 
-def _parse(arguments: Sequence[str], usage: str | None) -> tuple[ConfigDict, flags.FlagValues]:
+def _parse(arguments: Sequence[str], usage: str | None) -> tuple[Config, flags.FlagValues]:
     values = flags.FlagValues()
     flags.DEFINE_string("config", "", "A bundled config's name, or a file.", flag_values=values)
     flags.DEFINE_string("workdir", "", "The run folder; by default a new one under runs/.", flag_values=values)
-    defaults = dict(leaves(make_config()))
-    for key, default in defaults.items():
-        define = flags.DEFINE_boolean if isinstance(default, bool) else flags.DEFINE_string
-        define(f"config.{key}", None, key, flag_values=values)
-    parse(values, arguments, usage)
+    # The file is read first, since it may register a model whose settings are flags too.
+    parse(values, arguments, usage, known_only=True)
     config = read_config(values.config) if values.config else make_config()
-    override(config, {key: values[f"config.{key}"].value for key in defaults if values[f"config.{key}"].present})
-    validate(config)
-    return config, values
+    described = all_settings()
+    for key, own in described.items():
+        define = flags.DEFINE_boolean if isinstance(own.default, bool) else flags.DEFINE_string
+        define(f"config.{key}", None, own.help, flag_values=values)
+    values.unparse_flags()
+    parse(values, arguments, usage)
+    given = {key: values[f"config.{key}"].value for key in described if values[f"config.{key}"].present}
+    return Config.read(override(config, given)), values
 
 
 def settings(arguments: Sequence[str]) -> None:
-    """List the bundled configs, and every key with its value."""
+    """List the bundled configs, and every key with its value and meaning."""
     config, _ = _parse(arguments, settings.__doc__)
     purposes = [
         [name, runpy.run_path(str(path))["__doc__"].splitlines()[0]] for name, path in bundled_configs().items()
     ]
-    keys = [[f"--config.{key}", repr(value)] for key, value in leaves(config)]
-    print_tables([TextTable("Configs", ["", ""], purposes), TextTable("Settings", ["", ""], keys)])
+    values = dict(leaves(config.to_dict()))
+    keys = [
+        [f"--config.{key}", repr(values[key]), own.help + (f" ({own.allowed})" if own.allowed else "")]
+        for key, own in all_settings().items()
+    ]
+    print_tables([TextTable("Configs", ["", ""], purposes), TextTable("Settings", ["", "", ""], keys)])
 
 
 def run(arguments: Sequence[str]) -> None:
@@ -78,15 +91,10 @@ def run(arguments: Sequence[str]) -> None:
         raise InputError("Name a config, as in --config=demo. `mda-jax settings` lists them.")
     if config.hosts.count > 1 and not values.workdir:
         raise InputError("Several hosts need one --workdir that all of them can write to.")
-    workdir = (
-        Path(values.workdir).expanduser()
-        if values.workdir
-        else new_folder_name(f"{config.task}-{model_names(config)[0]}")
-    )
+    workdir = Path(values.workdir or new_folder_name(f"{config.task}-{config.models[0].name}")).expanduser()
     refuse_finished(workdir)
     with progress_bar() as progress:
-        import_module("mda_jax.parallel").start(config)
-        module, function = _TASKS.get(config.task, (config.task, "run"))
-        tables = getattr(import_module(f"mda_jax.tasks.{module}"), function)(config, workdir, progress)
+        parallel.start(config.devices, config.hosts)
+        tables = _TASKS[config.task](config, workdir, progress)
     print_tables(tables)
     note(f"Saved in {workdir}")

@@ -14,9 +14,9 @@ from mda_jax.analysis.shortlist import ORDERS, Candidate
 from mda_jax.cli.console import note, print_tables
 from mda_jax.cli.flags import parse
 from mda_jax.errors import InputError
+from mda_jax.files import atomic
 from mda_jax.report.spreadsheets import Sheet, print_tsv, write_tsv, write_xlsx
-from mda_jax.report.tables import TextTable
-from mda_jax.runs import atomic
+from mda_jax.report.text import TextTable
 
 _CASE_STUDIES = {
     "CNNMDA": (50, ("Lung Neoplasms", "Breast Neoplasms", "Pancreatic Neoplasms")),

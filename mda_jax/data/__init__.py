@@ -1,1 +1,1 @@
-"""Data sets: reading them, naming their entities, annotating them."""
+"""What a data set is, and which of its names are one thing. Nothing here reads a file."""

@@ -9,7 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mda_jax.data.identity import DiseaseIdentity, MirnaIdentity
 from mda_jax.data.mesh import Mesh
+from mda_jax.data.mirbase import MirnaInfo
 from mda_jax.errors import InputError
 
 MAX_SIDE = 10_000
@@ -70,18 +72,6 @@ class Targets(NamedTuple):
         return Targets(*(column[chosen] for column in self))
 
 
-class MirnaInfo(NamedTuple):
-    """What miRBase says of one name, which may stand for several loci."""
-
-    loci: tuple[str, ...] = ()
-    accessions: tuple[str, ...] = ()
-    matures: tuple[str, ...] = ()
-    sequences: tuple[str, ...] = ()
-    families: tuple[str, ...] = ()
-    clusters: tuple[str, ...] = ()
-    generic: bool = False  # A name such as let-7, which does not say which member is meant.
-
-
 @dataclass(frozen=True, eq=False)
 class Annotations:
     """What is known of the entities apart from their associations."""
@@ -137,6 +127,14 @@ class Dataset:
         known[self.records.mirna, self.records.disease] = True
         known.flags.writeable = False
         return known
+
+    @cached_property
+    def mirna_identity(self) -> MirnaIdentity:
+        return MirnaIdentity(self.mirnas, self.annotations.mirnas)
+
+    @cached_property
+    def disease_identity(self) -> DiseaseIdentity:
+        return DiseaseIdentity(self.diseases, self.annotations.descriptors, self.annotations.mesh)
 
     @property
     def is_dated(self) -> bool:
@@ -222,3 +220,4 @@ class Associations(NamedTuple):
     records: Records
     account: Account
     mesh_hints: tuple[str, ...] = ()
+    annotations: Annotations | None = None  # From a source that brings its own.

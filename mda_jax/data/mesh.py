@@ -2,22 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
-from functools import cache, cached_property
-from pathlib import Path
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from mda_jax.data.names import disease_words, fold
-from mda_jax.data.tables import read_text
-from mda_jax.errors import InputError
+from mda_jax.data.names import disease_words, name_key
 
 if TYPE_CHECKING:
     import networkx as nx
-
-_HERE = Path(__file__).parent
-_DISEASE_BRANCHES = ("C", "F03")
 
 
 class Descriptor(NamedTuple):
@@ -40,7 +33,7 @@ class Mesh:
         identifier = name.strip().upper().removeprefix("MESH:")
         if identifier in self.descriptors:
             return identifier
-        return self._by_spelling.get(fold(name)) or self._by_wording.get(disease_words(name), "")
+        return self._by_spelling.get(name_key(name)) or self._by_wording.get(disease_words(name), "")
 
     def dag(self, identifier: str) -> nx.DiGraph:
         """A descriptor and its ancestors along its own tree numbers, with edges from child to parent."""
@@ -75,7 +68,7 @@ class Mesh:
 
     @cached_property
     def _by_spelling(self) -> dict[Hashable, str]:
-        return self._index(fold)
+        return self._index(name_key)
 
     @cached_property
     def _by_wording(self) -> dict[Hashable, str]:
@@ -89,44 +82,3 @@ class Mesh:
             for term in descriptor.entry_terms:
                 terms[key(term)].add(descriptor.id)
         return {name: min(ids) for name, ids in (terms | headings).items() if len(ids) == 1}
-
-
-def _tsv_rows(name: str) -> list[list[str]]:
-    return [line.split("\t") for line in (_HERE / name).read_text(encoding="utf-8").splitlines()[1:]]
-
-
-@cache
-def bundled_mesh() -> Mesh:
-    """MeSH 2024, branches C and F03 (U.S. National Library of Medicine), with a few everyday names."""
-    everyday = {heading: terms.split("|") for heading, terms in _tsv_rows("disease_synonyms.tsv")}
-    return Mesh(
-        Descriptor(
-            identifier,
-            heading,
-            (*filter(None, terms.split("|")), *everyday.get(heading, ())),
-            tuple(numbers.split("|")),
-        )
-        for identifier, heading, terms, numbers in _tsv_rows("mesh2024_diseases.tsv")
-    )
-
-
-def read_mtrees(path: Path) -> Mesh:
-    """NLM's `heading;tree number` file. It has no IDs or entry terms, so the bundled ones carry over."""
-    numbers = defaultdict(list)
-    for row, line in enumerate(read_text(path).splitlines(), start=1):
-        heading, _, number = line.strip().rpartition(";")
-        if line.strip() and not (heading and re.fullmatch(r"[A-Z]\d\d(\.\d+)*", number)):
-            raise InputError(f"{path}, row {row}: expected 'heading;tree number', as in NLM's mtrees file.")
-        if number.startswith(_DISEASE_BRANCHES):
-            numbers[heading].append(number)
-    if not numbers:
-        raise InputError(f"{path} has no disease (branch C or F03). Give NLM's whole mtrees file.")
-    bundled = bundled_mesh()
-    by_heading = {descriptor.heading: descriptor for descriptor in bundled.descriptors.values()}
-    unclaimed = {d.id: d for heading, d in by_heading.items() if heading not in numbers}
-    descriptors = []
-    for heading, places in numbers.items():
-        old = by_heading.get(heading) or unclaimed.pop(bundled.resolve(heading), None)
-        identifier, terms = (old.id, (old.heading, *old.entry_terms)) if old else (places[0], ())
-        descriptors.append(Descriptor(identifier, heading, terms, tuple(places)))
-    return Mesh(descriptors)

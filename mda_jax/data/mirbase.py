@@ -1,22 +1,23 @@
-"""miRBase and miRTarBase: from any human miRNA name to its loci, products, family, cluster and targets."""
+"""miRBase: from any human miRNA name to its loci, products, family and cluster."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
-from itertools import groupby
-from pathlib import Path
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-import numpy as np
+from mda_jax.data.names import mirna_stem, standard_mirna_name
 
-from mda_jax.data.dataset import MirnaInfo, Targets
-from mda_jax.data.downloads import fetch_recorded
-from mda_jax.data.names import standard_mirna_name
-from mda_jax.data.tables import read_table
 
-CLUSTER_GAP = 10_000  # miRBase's own definition: loci on one strand within 10 kb.
-_FILES = ("hairpins.tsv", "aliases.txt", "miFam.dat", "hsa.gff3")
+class MirnaInfo(NamedTuple):
+    """What miRBase says of one name, which may stand for several loci."""
+
+    loci: tuple[str, ...] = ()
+    accessions: tuple[str, ...] = ()
+    matures: tuple[str, ...] = ()
+    sequences: tuple[str, ...] = ()
+    families: tuple[str, ...] = ()
+    clusters: tuple[str, ...] = ()
+    generic: bool = False  # A name such as let-7 or miR-34b/c, which does not say which member is meant.
 
 
 class Product(NamedTuple):
@@ -26,36 +27,37 @@ class Product(NamedTuple):
     accession: str
     mature: str
     sequence: str
+    mature_accession: str
 
 
 class Mirbase:
-    def __init__(self, hairpins: Path, aliases: Path, families: Path, genome: Path) -> None:
-        self._family = _read_families(families)
-        self._cluster = _read_clusters(genome)
+    def __init__(
+        self,
+        products: Iterable[Product],
+        former_names: Mapping[str, Sequence[str]],
+        families: Mapping[str, str],
+        clusters: Mapping[str, str],
+    ) -> None:
+        """The three mappings are by accession."""
+        self._family, self._cluster = families, clusters
         current: dict[str, list[Product]] = defaultdict(list)
         self._members: dict[str, list[Product]] = defaultdict(list)
-        for accession, locus, _, *arms in read_table(hairpins).rows[1:]:
-            for mature_accession, mature, sequence in zip(arms[::3], arms[1::3], arms[2::3], strict=True):
-                if not mature:
-                    continue
-                product = Product(locus, accession, mature, sequence)
-                stem = standard_mirna_name(locus, parts=("letters",))
-                for name in {accession, mature_accession, locus, mature, stem}:
-                    current[name.lower()].append(product)
-                self._members[standard_mirna_name(locus, parts=())].append(product)
+        for product in products:
+            names = product.accession, product.mature_accession, product.locus, product.mature
+            for name in {*names, mirna_stem(product.locus)}:
+                current[name.lower()].append(product)
+            self._members[standard_mirna_name(product.locus, parts=())].append(product)
         former: dict[str, list[Product]] = defaultdict(list)
-        for line in aliases.read_text(encoding="utf-8").splitlines():
-            if "\thsa-" in line:
-                accession, names = line.lower().split("\t")
-                for name in filter(None, names.split(";")):
-                    former[name] += current.get(accession, [])
+        for accession, aliases in former_names.items():
+            for name in aliases:
+                former[name.lower()] += current.get(accession.lower(), [])
         self._products = {**former, **current}
 
     def resolve(self, name: str) -> MirnaInfo:
         """Locus, mature, former and gene names, accessions, and lists such as `miR-192-5p/215-5p`."""
         found: list[Product] = []
         generic = False
-        for part in _listed_names(name):
+        for part in (parts := _listed_names(name)):
             key = standard_mirna_name(part)
             exact = self._products.get(key) or self._arm_of_locus(key)
             generic |= not exact and key in self._members
@@ -69,7 +71,7 @@ class Mirbase:
             sequences=tuple(sequences.values()),
             families=_distinct(self._family.get(accession, "") for accession in accessions),
             clusters=_distinct(self._cluster.get(accession, "") for accession in accessions),
-            generic=generic,
+            generic=generic or len(set(map(mirna_stem, parts))) > 1,
         )
 
     def _arm_of_locus(self, key: str) -> list[Product]:
@@ -92,60 +94,3 @@ def _listed_names(name: str) -> list[str]:
         prefix[1] + part if part[:1].isdigit() else prefix[0] + part if len(part) == 1 else part for part in others
     ]
     return [first, *completed]
-
-
-def _read_families(path: Path) -> dict[str, str]:
-    families, family = {}, ""
-    for line in path.read_text(encoding="utf-8").splitlines():
-        if line.startswith("ID"):
-            family = line.split()[1]
-        elif " hsa-" in line:
-            families[line.split()[1]] = family
-    return families
-
-
-def _read_clusters(path: Path) -> dict[str, str]:
-    """Each clustered locus's cluster, named after its first member."""
-    pattern = r"^(\S+)\t\S+\tmiRNA_primary_transcript\t(\d+)\t(\d+)\t\S+\t(\S)\t.*Alias=(\w+);Name=(\S+)"
-    loci = sorted(
-        ((chromosome, strand), int(start), int(end), accession, name)
-        for chromosome, start, end, strand, accession, name in re.findall(
-            pattern, path.read_text(encoding="utf-8"), re.MULTILINE
-        )
-    )
-    runs: list[list[tuple[str, str]]] = []
-    for _, on_strand in groupby(loci, key=lambda locus: locus[0]):
-        last_end = -np.inf
-        for _, start, end, accession, name in on_strand:
-            if start - last_end > CLUSTER_GAP:
-                runs.append([])
-            runs[-1].append((accession, name))
-            last_end = end
-    return {accession: run[0][1] for run in runs if len(run) > 1 for accession, _ in run}
-
-
-_read_mirbase = lru_cache(maxsize=1)(Mirbase)
-
-
-def load_mirbase(hashes: dict[str, str]) -> Mirbase:
-    return _read_mirbase(*(fetch_recorded(f"mirbase/{name}", hashes) for name in _FILES))
-
-
-def load_targets(mirbase: Mirbase, mirnas: Sequence[MirnaInfo], hashes: dict[str, str]) -> Targets:
-    """miRTarBase's strong evidence, given to every name that makes the mature miRNA."""
-    rows_of = defaultdict(list)
-    for row, info in enumerate(mirnas):
-        for mature in info.matures:
-            rows_of[mature].append(row)
-    reports = read_table(fetch_recorded("targets/mirtarbase_strong.csv", hashes)).rows[1:]
-    human = [(report[1], report[3], report[8]) for report in reports if report[1].startswith("hsa-")]
-    matures = {name: mirbase.resolve(name).matures for name in {name for name, _, _ in human}}
-    found = sorted(
-        {
-            (row, gene, int(pmid) if pmid.isdigit() else 0)
-            for name, gene, pmid in human
-            for mature in matures[name]
-            for row in rows_of[mature]
-        }
-    )
-    return Targets(*map(np.array, zip(*found, strict=True))) if found else Targets()

@@ -22,7 +22,7 @@ def tidy(name: str) -> str:
     return " ".join(name.translate(_INVISIBLE).split())
 
 
-def fold(name: str) -> str:
+def name_key(name: str) -> str:
     """The key under which spellings that differ in case, spacing or typography are one entity."""
     return "".join(unicodedata.normalize("NFKC", name).translate(_PLAIN_MARKS).casefold().split())
 
@@ -33,17 +33,17 @@ def _parse_mirna(name: str) -> re.Match[str] | None:
 
 def looks_like_mirna(name: str) -> bool:
     """Whether a name is a miRNA's name, gene symbol or miRBase accession."""
-    return bool(_parse_mirna(name.split("/")[0]) or _ACCESSION.fullmatch(fold(name)))
+    return bool(_parse_mirna(name.split("/")[0]) or _ACCESSION.fullmatch(name_key(name)))
 
 
 def standard_mirna_name(name: str, *, parts: tuple[str, ...] = ("letters", "locus", "arm")) -> str:
     """miRBase's spelling in lower case, human unless said: `MIR29B1` is `hsa-mir-29b-1`.
 
-    `parts` are the optional parts to keep. Any other kind of name is only folded.
+    `parts` are the optional parts to keep. Any other kind of name gets its `name_key`.
     """
     match = _parse_mirna(name)
     if match is None:
-        return fold(name)
+        return name_key(name)
     kind = "let" if match["kind"].endswith("let") else "mir"
     optional = {
         "letters": match["letters"],
@@ -51,6 +51,11 @@ def standard_mirna_name(name: str, *, parts: tuple[str, ...] = ("letters", "locu
         "arm": (match["arm"] or "").replace("_", "-"),
     }
     return f"{match['species'] or 'hsa'}-{kind}-{match['number']}" + "".join(optional[part] for part in parts)
+
+
+def mirna_stem(name: str) -> str:
+    """A miRNA's name without its locus and arm: `miR-29b-1-5p` is `hsa-mir-29b`."""
+    return standard_mirna_name(name, parts=("letters",))
 
 
 def mirna_number(name: str) -> int:

@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from mda_jax.data.dataset import Annotations, Dataset, MirnaInfo, Records, Targets
+from mda_jax.data.dataset import Annotations, Dataset, Records, Targets
 from mda_jax.data.mesh import Descriptor, Mesh
+from mda_jax.data.mirbase import MirnaInfo
 
 _SIMILARITIES = ("mirna_similarity", "disease_similarity", "phenotype_similarity")
 

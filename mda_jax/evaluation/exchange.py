@@ -6,15 +6,16 @@ from pathlib import Path
 
 import numpy as np
 
-from mda_jax.data.columns import is_number
-from mda_jax.data.names import fold
-from mda_jax.data.tables import read_table
+from mda_jax.data.names import name_key
 from mda_jax.errors import InputError
-from mda_jax.evaluation.splits import Split
+from mda_jax.evaluation.protocol import FoldId
+from mda_jax.evaluation.splits.contract import Split
+from mda_jax.readers.columns import is_number
+from mda_jax.readers.tables import read_table
 
 
-def split_name(split: Split) -> str:
-    return f"repeat{split.repeat}_fold{split.fold}"
+def split_name(which: FoldId) -> str:
+    return f"repeat{which.repeat}_fold{which.fold}"
 
 
 def unique_names(names: Sequence[str]) -> list[str]:
@@ -22,8 +23,8 @@ def unique_names(names: Sequence[str]) -> list[str]:
     seen: Counter[str] = Counter()
     unique = []
     for name in names:
-        seen[fold(name)] += 1
-        unique.append(name if seen[fold(name)] == 1 else f"{name} #{seen[fold(name)]}")
+        seen[name_key(name)] += 1
+        unique.append(name if seen[name_key(name)] == 1 else f"{name} #{seen[name_key(name)]}")
     return unique
 
 
@@ -57,11 +58,11 @@ def read_predictions(path: Path, split: Split) -> np.ndarray:
         raise InputError(f"{path} needs a header with mirna, disease and score.")
     mirna_at, disease_at, score_at = map(header.index, ("mirna", "disease", "score"))
     names = unique_names(split.train.mirnas), unique_names(split.train.diseases)
-    places = [{fold(name): at for at, name in enumerate(own)} for own in names]
+    places = [{name_key(name): at for at, name in enumerate(own)} for own in names]
 
     def place(side: int, name: str) -> int | None:
         if name not in places[side]:  # A leading apostrophe is what kept a formula-like name as text.
-            places[side][name] = places[side].get(fold(name), places[side].get(fold(name.removeprefix("'"))))  # type: ignore[assignment]
+            places[side][name] = places[side].get(name_key(name), places[side].get(name_key(name.removeprefix("'"))))  # type: ignore[assignment]
         return places[side][name]
 
     scores = np.full(split.train.shape, np.nan)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 
-class Ranking(NamedTuple):
+class Curve(NamedTuple):
     """Counts at each distinct score of a positive, from the highest down; each array is (thresholds,).
 
     Only these thresholds move a curve up, so every metric follows from them without ranking the negatives.
@@ -19,7 +19,7 @@ class Ranking(NamedTuple):
     n_negatives: int
 
     @classmethod
-    def of(cls, positive_scores: np.ndarray, negative_scores: np.ndarray) -> "Ranking":
+    def of(cls, positive_scores: np.ndarray, negative_scores: np.ndarray) -> "Curve":
         thresholds, positives = (array[::-1] for array in np.unique(positive_scores, return_counts=True))
         negatives = np.sort(negative_scores)
         below, up_to = (np.searchsorted(negatives, thresholds, side) for side in ("left", "right"))  # type: ignore[call-overload]
@@ -56,11 +56,11 @@ class Ranking(NamedTuple):
         return self.precisions[np.searchsorted(found / found[-1], recalls)]
 
 
-def _rank(labels: np.ndarray, scores: np.ndarray) -> Ranking:
+def _rank(labels: np.ndarray, scores: np.ndarray) -> Curve:
     labels, scores = np.asarray(labels, bool), np.asarray(scores)
     if labels.all() or not labels.any():
         raise ValueError("The labels must hold both a 1 and a 0.")
-    return Ranking.of(scores[labels], scores[~labels])
+    return Curve.of(scores[labels], scores[~labels])
 
 
 def auroc(labels: np.ndarray, scores: np.ndarray) -> float:

@@ -1,23 +1,28 @@
 """From one fold's scores to its figures in every view."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from mda_jax.data.dataset import Dataset
-from mda_jax.data.names import fold
-from mda_jax.errors import InputError
-from mda_jax.evaluation.metrics import Ranking, threshold_metrics
-from mda_jax.evaluation.splits import Split
+from mda_jax.evaluation.metrics import Curve, threshold_metrics
+from mda_jax.evaluation.protocol import FoldId
+from mda_jax.evaluation.splits.contract import Split
 
 RECALL_TOPS = tuple(range(30, 241, 30))
 CURVE_POINTS = np.linspace(0, 1, 201)
 RESAMPLES = 500
 _TOPS = (20, *RECALL_TOPS)
 
-FoldResult = dict[str, Any]  # JSON: `metrics`, `curves`, `diseases` and `resampled`.
+Figures = dict[str, dict[str, float]]  # By view or disease, then by metric.
+
+
+class FoldResult(NamedTuple):
+    metrics: Figures
+    diseases: Figures
+    resampled: dict[str, list[float]]  # The ranking view's metrics under each resample of the diseases.
+    curves: dict[str, dict[str, list[float]]]  # By view: `roc` and `pr` at CURVE_POINTS.
 
 
 def metric_names(with_diseases: bool) -> list[str]:
@@ -28,33 +33,17 @@ def metric_names(with_diseases: bool) -> list[str]:
     return [f"{view}.{metric}" for view, own in extra.items() for metric in ("auroc", "aupr", *own)]
 
 
-def find_diseases(data: Dataset, names: tuple[str, ...]) -> dict[str, int]:
-    """Each name's column: by spelling, else by MeSH descriptor; of several, the one with most pairs."""
-    folded, descriptors = np.array(list(map(fold, data.diseases))), np.array(data.annotations.descriptors)
-    counts, columns = data.known.sum(axis=0), {}
-    for name in names:
-        fits = folded == fold(name)
-        if not fits.any():
-            fits = descriptors == (data.annotations.mesh.resolve(name) or "?")
-        if not fits.any():
-            raise InputError(
-                f"protocol.diseases names {name!r}, which is not in {data.release}. "
-                "Name others, separated by ';', or none with --config.protocol.diseases=''."
-            )
-        columns[name] = int(np.where(fits, counts, -1).argmax())
-    return columns
-
-
 def score_fold(
     scores: np.ndarray,
     split: Split,
     seed: int,
+    which: FoldId,
     diseases: Mapping[str, int],
     thresholds: Mapping[str, float],
 ) -> FoldResult:
     """`scores` is (miRNAs, diseases). `thresholds` gives the views that also get accuracy and the like."""
     positive, negative = scores[split.positives], scores[split.negatives]
-    rng = np.random.default_rng([seed, split.repeat, split.fold, 1])
+    rng = np.random.default_rng([seed, *which, 1])
     drawn = rng.choice(len(negative), min(len(positive), len(negative)), replace=False)
     ranked_positives, ranked_negatives = (
         split.candidates & split.positives,
@@ -65,16 +54,16 @@ def score_fold(
         "unbalanced": (positive, negative),
         "ranking": (scores[ranked_positives], scores[ranked_negatives]),
     }
-    pooled = {view: Ranking.of(*pair) for view, pair in views.items()}
-    metrics = {view: {"auroc": ranking.auroc, "aupr": ranking.average_precision} for view, ranking in pooled.items()}
+    pooled = {view: Curve.of(*pair) for view, pair in views.items()}
+    metrics = {view: {"auroc": curve.auroc, "aupr": curve.average_precision} for view, curve in pooled.items()}
     for view, threshold in thresholds.items():
         metrics[view] |= threshold_metrics(*views[view], threshold)
 
     by_disease = {
-        column: Ranking.of(scores[ranked_positives[:, column], column], scores[ranked_negatives[:, column], column])
+        column: Curve.of(scores[ranked_positives[:, column], column], scores[ranked_negatives[:, column], column])
         for column in np.flatnonzero(ranked_positives.any(axis=0)).tolist()
     }
-    rows = {column: _disease_metrics(ranking) for column, ranking in by_disease.items()}
+    rows = {column: _disease_metrics(curve) for column, curve in by_disease.items()}
     precisions, hits = (np.array([row[key] for row in rows.values()]) for key in ("aupr", "hits20"))
     recalls = [f"recall@{top}" for top in _TOPS]
     metrics["ranking"] |= {"map": float(precisions.mean()), "hits20": float(hits.sum())}
@@ -90,26 +79,26 @@ def score_fold(
         "map": precisions @ tested / np.maximum(tested.sum(axis=0), 1),
         "hits20": hits @ tested,
     }
-    return {
-        "metrics": metrics,
-        "diseases": named,
-        "resampled": {metric: values.tolist() for metric, values in resampled.items()},
-        "curves": {
+    return FoldResult(
+        metrics=metrics,
+        diseases=named,
+        resampled={metric: values.tolist() for metric, values in resampled.items()},
+        curves={
             view: {
-                "roc": ranking.roc_at(CURVE_POINTS).tolist(),
-                "pr": ranking.precision_at(CURVE_POINTS).tolist(),
+                "roc": curve.roc_at(CURVE_POINTS).tolist(),
+                "pr": curve.precision_at(CURVE_POINTS).tolist(),
             }
-            for view, ranking in pooled.items()
+            for view, curve in pooled.items()
         },
-    }
+    )
 
 
-def _disease_metrics(ranking: Ranking) -> dict[str, float]:
-    hits = ranking.hits(_TOPS)
-    row = {"aupr": ranking.average_precision, "hits20": float(hits[0])}
-    if ranking.n_negatives:
-        row["auroc"] = ranking.auroc
-    recalls = (hits / ranking.positives.sum()).tolist()
+def _disease_metrics(curve: Curve) -> dict[str, float]:
+    hits = curve.hits(_TOPS)
+    row = {"aupr": curve.average_precision, "hits20": float(hits[0])}
+    if curve.n_negatives:
+        row["auroc"] = curve.auroc
+    recalls = (hits / curve.positives.sum()).tolist()
     return row | {f"recall@{top}": recall for top, recall in zip(_TOPS, recalls, strict=True)}
 
 
@@ -124,10 +113,10 @@ def disease_weights(n_diseases: int, seed: int) -> np.ndarray:
 
 
 def _resampled_precision(
-    scores: np.ndarray, ranking: Ranking, candidates: np.ndarray, positives: np.ndarray, weights: np.ndarray
+    scores: np.ndarray, curve: Curve, candidates: np.ndarray, positives: np.ndarray, weights: np.ndarray
 ) -> np.ndarray:
     """Pooled average precision under each resample of the diseases, (resamples,)."""
-    ascending = ranking.thresholds[::-1]
+    ascending = curve.thresholds[::-1]
 
     def new_at_each_threshold(cells: np.ndarray) -> np.ndarray:
         counts = []

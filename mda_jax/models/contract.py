@@ -1,14 +1,16 @@
 """What every model is: a host-side `prepare`, then pure `fit` and `score` that are mapped over folds."""
 
 import threading
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
 import jax
 import numpy as np
 
-from mda_jax.data.dataset import Dataset
+from mda_jax.data.dataset import Dataset, require_dates
+from mda_jax.errors import TrainingError
+from mda_jax.settings import Settings, leaves
 
 Result = TypeVar("Result")
 Inputs = Any  # A named tuple of arrays, with the same shapes in every fold.
@@ -62,10 +64,63 @@ class Model(NamedTuple):
     threshold: float | None = None  # The score that stands for a probability of 0.5, if there is one.
     # For a model that can score entities that it was not fitted on: the inputs that `score` needs.
     prepare_scoring: Callable[[Dataset], Inputs] | None = None
-    on_host: bool = False  # Neither compiled nor mapped, and so its scores keep their precision.
+    on_host: bool = False  # Neither compiled nor mapped, and run in the caller's thread.
 
     def total(self, output: np.ndarray) -> np.ndarray:
         """The scores (miRNAs, diseases) from what `score` returned."""
         if not self.parts:
             return output
         return np.einsum("p,pmd->md", np.array(self.weights, np.float32), output)
+
+
+class ModelDefinition(NamedTuple):
+    """All that the rest of the code knows of a model. Registering one gives it config keys, flags and help."""
+
+    name: str
+    build: Callable[[Any], Model]  # From an instance of `settings`.
+    settings: type[Settings] = Settings
+    quick: Mapping[str, Any] = {}  # Config overrides that make it run in seconds.
+    paper: Mapping[str, Any] = {}  # Those that follow its paper's protocol.
+    needs_dates: bool = False
+    settings_key: str = ""  # Where its settings are in the config, if not under its name.
+
+    @property
+    def section(self) -> str:
+        return self.settings_key or self.name
+
+    def configure(self, **values: Any) -> "ConfiguredModel":
+        """`values` are under the config's keys."""
+        return ConfiguredModel(self, self.settings.from_dict(values, f"{self.section}."))
+
+
+class ConfiguredModel(NamedTuple):
+    definition: ModelDefinition
+    settings: Settings
+
+    @property
+    def name(self) -> str:
+        return self.definition.name
+
+    @property
+    def program(self) -> tuple[str, str]:
+        """Equal for two settings under which the model computes the same output; its parts' weights may differ."""
+        described = self.settings.describe()
+        return self.name, repr([value for key, value in leaves(self.settings.to_dict()) if described[key].retrains])
+
+    def build(self) -> Model:
+        return self.definition.build(self.settings)
+
+    def check_data(self, data: Dataset) -> None:
+        if self.definition.needs_dates:
+            require_dates(data, f"The model {self.name!r}")
+
+    def check_scores(self, scores: np.ndarray) -> None:
+        has_rate = "learning_rate" in self.settings.describe()
+        check_scores(self.name, scores, f" Try a lower {self.definition.section}.learning_rate." if has_rate else "")
+
+
+def check_scores(name: str, scores: np.ndarray, remedy: str = "") -> None:
+    if not np.isfinite(scores).all():
+        raise TrainingError(f"{name} failed: some scores are NaN or infinite, as when training diverges.{remedy}")
+    if scores.min() == scores.max():
+        raise TrainingError(f"{name} failed: it gave every pair the same score.{remedy}")

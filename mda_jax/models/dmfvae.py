@@ -1,5 +1,6 @@
 """DMFVAE: VAE latents and node2vec embeddings of an enhanced matrix, classified by an attention CNN."""
 
+from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
 
@@ -7,74 +8,121 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 import optax
-from ml_collections import FrozenConfigDict
 from scipy.linalg import orthogonal_procrustes
 
 from mda_jax.errors import InputError
-from mda_jax.models.contract import Model, State, Training
-from mda_jax.models.lessons import UNKNOWN, Lessons, plan_lessons, sampling_chances, similarities
+from mda_jax.models.contract import Model, ModelDefinition, State, Training
+from mda_jax.models.episodes import UNKNOWN, Episodes, episodes_setting, plan_episodes, sampling_chances
+from mda_jax.models.similarities import similarities
 from mda_jax.nn.attention_cnn import AttentionCnn
 from mda_jax.nn.node2vec import bipartite_walks, skip_gram
-from mda_jax.nn.training import Array, Params, initial_params, train
+from mda_jax.nn.training import MOST_BATCH, MOST_STEPS, MOST_UNITS, Array, Params, train
 from mda_jax.nn.vae import Vae, fit_vae
+from mda_jax.settings import Settings, setting
 from mda_jax.similarity.easnn import easnn
 
 
+@dataclass(frozen=True)
+class VaeSettings(Settings):
+    """The paper is silent on all of these."""
+
+    hidden_sizes: tuple[int, ...] = setting((256,), "Units in each layer of the encoder.", low=1, high=MOST_UNITS)
+    steps: int = setting(500, "Training steps.", low=1, high=MOST_STEPS)
+    batch_size: int = setting(128, "Profiles in a step.", low=1, high=MOST_BATCH)
+    learning_rate: float = setting(3e-3, "Adam's peak rate.")
+    kl_weight: float = setting(0.5, "The weight of the KL divergence.", low=0)
+
+
+@dataclass(frozen=True)
+class Node2vecSettings(Settings):
+    """The paper is silent on all of these."""
+
+    p: float = setting(1.0, "A step back is weighted by 1 / p.")
+    q: float = setting(1.0, "A step away is weighted by 1 / q.")
+    walks: int = setting(15, "Walks from each node.", low=1, high=10_000)
+    length: int = setting(20, "Nodes in a walk.", low=2, high=10_000)
+    window: int = setting(1, "The skip-gram's context on each side.", low=1, high=10_000)
+    epochs: int = setting(1, "The skip-gram's passes over the walks.", low=1, high=1000)
+
+
+@dataclass(frozen=True)
+class DmfvaeSettings(Settings):
+    easnn: bool = setting(True, "Enhance the matrix by nearest neighbours before the walks.")
+    features: str = setting("both", "What the classifier reads.", choices=("both", "latent", "embedding"))
+    latent_size: int = setting(128, "The size of the VAEs' latents.", low=1, high=MOST_UNITS)
+    embedding_size: int = setting(32, "The size of the node2vec vectors.", low=1, high=MOST_UNITS)
+    vae: VaeSettings = field(default_factory=VaeSettings)
+    node2vec: Node2vecSettings = field(default_factory=Node2vecSettings)
+    layers: int = setting(1, "Convolutions.", low=1, high=32)
+    filters: int = setting(32, "Filters in each.", low=1, high=MOST_UNITS)
+    kernel_width: int = setting(2, "The width of a filter.", low=1)
+    pool_width: int = setting(2, "The width of the max-pooling.", low=1)
+    attention: bool = setting(True, "Use channel attention.")
+    dense_size: int = setting(32, "Units in the dense layer.", low=1, high=MOST_UNITS)
+    dropout: float = setting(0.5, "The share of them dropped in training.", low=0, high=0.99)
+    # The paper is silent on the rest.
+    attention_size: int = setting(8, "Units inside the attention.", low=1, high=MOST_UNITS)
+    steps: int = setting(400, "The classifier's training steps.", low=1, high=MOST_STEPS)
+    tile: int = setting(96, "A step trains on all pairs of this many miRNAs and diseases.", low=1, high=2048)
+    learning_rate: float = setting(3e-2, "AdamW's peak rate.")
+    weight_decay: float = setting(0.0, "AdamW's decay.", low=0)
+    episodes: int = episodes_setting()
+
+
 class Inputs(NamedTuple):
-    mirnas: Array  # (views, miRNAs, features); the last view is for scoring.
-    diseases: Array  # (views, diseases, features)
-    taught_in: Array  # (miRNAs, diseases)
+    mirnas: Array  # (episodes + 1, miRNAs, features); the last entry is for scoring.
+    diseases: Array  # (episodes + 1, diseases, features)
+    episode_of: Array  # (miRNAs, diseases)
     class_weights: Array  # (2,): of an unknown pair and of a known one.
     tiles: Array  # (steps, 2, tile): each step trains on all pairs of these miRNAs and diseases.
     tile_weights: Array  # (steps, 2, tile)
 
 
-def build(settings: FrozenConfigDict) -> Model:
+def build(settings: DmfvaeSettings) -> Model:
     n_features = {"latent": settings.latent_size, "embedding": settings.embedding_size}
     if classifier(settings).positions(n_features.get(settings.features, sum(n_features.values()))) < 1:
         raise InputError("DMFVAE's features are too few for its dmfvae.layers, kernel_width and pool_width.")
     return Model(partial(prepare, settings), partial(fit, settings), partial(score, settings), threshold=0.5)
 
 
-def classifier(settings: FrozenConfigDict) -> AttentionCnn:
-    names = (
-        "layers",
-        "filters",
-        "kernel_width",
-        "pool_width",
-        "attention",
-        "attention_size",
-        "dense_size",
-        "dropout",
+def classifier(settings: DmfvaeSettings) -> AttentionCnn:
+    return AttentionCnn(
+        settings.layers,
+        settings.filters,
+        settings.kernel_width,
+        settings.pool_width,
+        settings.attention,
+        settings.attention_size,
+        settings.dense_size,
+        settings.dropout,
     )
-    return AttentionCnn(**{name: settings[name] for name in names})
 
 
-def prepare(settings: FrozenConfigDict, training: Training) -> Inputs:
-    lessons = plan_lessons(training, settings.views)
+def prepare(settings: DmfvaeSettings, training: Training) -> Inputs:
+    episodes = plan_episodes(training, settings.episodes)
     blocks = []
     key: tuple[object, ...]
     if settings.features != "embedding":
-        key = ("latents", settings.views, settings.latent_size, settings.vae)
-        blocks.append(training.stages.once(key, lambda: _latents(settings, training, lessons)))
+        key = ("latents", settings.episodes, settings.latent_size, settings.vae)
+        blocks.append(training.stages.once(key, lambda: _latents(settings, training, episodes)))
     if settings.features != "latent":
-        key = ("embeddings", settings.views, settings.embedding_size, settings.easnn, settings.node2vec)
-        blocks.append(training.stages.once(key, lambda: _embeddings(settings, training, lessons)))
+        key = ("embeddings", settings.episodes, settings.embedding_size, settings.easnn, settings.node2vec)
+        blocks.append(training.stages.once(key, lambda: _embeddings(settings, training, episodes)))
     features = np.concatenate(blocks, axis=-1)
-    counts = np.array([np.sum(lessons.taught_in == UNKNOWN), np.sum(lessons.taught_in >= 0)])
-    # A view teaches only its share of the known pairs, so each of them stands for several.
-    class_weights = np.array([1, lessons.n_views]) / (2 * counts if training.balanced else counts.sum())
+    counts = np.array([np.sum(episodes.episode_of == UNKNOWN), np.sum(episodes.episode_of >= 0)])
+    # An episode has only its share of the known pairs, so each of them stands for several.
+    class_weights = np.array([1, episodes.n_episodes]) / (2 * counts if training.balanced else counts.sum())
     mirnas, diseases = np.split(features, [len(training.data.mirnas)], axis=1)
     return Inputs(
         mirnas,
         diseases,
-        lessons.taught_in,
+        episodes.episode_of,
         class_weights.astype(np.float32),
         *_draw_tiles(settings, training),
     )
 
 
-def _draw_tiles(settings: FrozenConfigDict, training: Training) -> tuple[np.ndarray, np.ndarray]:
+def _draw_tiles(settings: DmfvaeSettings, training: Training) -> tuple[np.ndarray, np.ndarray]:
     """Entities with many pairs are drawn more often, and weighted down so that the loss stays unbiased."""
     rng, tiles, weights = np.random.default_rng(training.seed), [], []
     for axis in (0, 1):
@@ -85,73 +133,105 @@ def _draw_tiles(settings: FrozenConfigDict, training: Training) -> tuple[np.ndar
 
 
 @partial(jax.jit, static_argnames=("vae", "settings"))
-def _encode_views(key: jax.Array, vae: Vae, settings: FrozenConfigDict, views: jax.Array) -> jax.Array:
-    """Fit on the last view's profiles, and give the posterior means of all: (views, n, latent)."""
+def _encode(key: jax.Array, vae: Vae, settings: VaeSettings, stack: jax.Array) -> jax.Array:
+    """Fit on the last profiles, and give the posterior means of all: (episodes + 1, n, latent)."""
     params, _ = fit_vae(
-        key, vae, views[-1], settings.steps, settings.batch_size, settings.learning_rate, settings.kl_weight
+        key, vae, stack[-1], settings.steps, settings.batch_size, settings.learning_rate, settings.kl_weight
     )
-    return jax.lax.map(lambda view: vae.apply(params, view.astype(jnp.float32), method=Vae.encode)[0], views)
+    return jax.lax.map(lambda known: vae.apply(params, known.astype(jnp.float32), method=Vae.encode)[0], stack)
 
 
-def _latents(settings: FrozenConfigDict, training: Training, lessons: Lessons) -> np.ndarray:
-    """(views, miRNAs + diseases, latent), from one VAE on the rows and one on the columns."""
-    views, sides = np.stack(lessons.visible), []
+def _latents(settings: DmfvaeSettings, training: Training, episodes: Episodes) -> np.ndarray:
+    """(episodes + 1, miRNAs + diseases, latent), from one VAE on the rows and one on the columns."""
+    stack, sides = np.stack(episodes.visible), []
     for key, profiles in zip(
-        jax.random.split(jax.random.key(training.seed)), (views, views.swapaxes(1, 2)), strict=True
+        jax.random.split(jax.random.key(training.seed)), (stack, stack.swapaxes(1, 2)), strict=True
     ):
         vae = Vae(profiles.shape[-1], settings.latent_size, settings.vae.hidden_sizes)
-        sides.append(_standardised(np.asarray(_encode_views(key, vae, settings.vae, profiles))))
+        sides.append(_standardised(np.asarray(_encode(key, vae, settings.vae, profiles))))
     return np.concatenate(sides, axis=1)
 
 
-def _embeddings(settings: FrozenConfigDict, training: Training, lessons: Lessons) -> np.ndarray:
-    """(views, miRNAs + diseases, embedding)."""
+def _embeddings(settings: DmfvaeSettings, training: Training, episodes: Episodes) -> np.ndarray:
+    """(episodes + 1, miRNAs + diseases, embedding)."""
     walk = settings.node2vec
 
     def all_walks() -> list[np.ndarray]:
         rng, walks = np.random.default_rng(training.seed), []
-        for known in lessons.visible:
+        for known in episodes.visible:
             graph = easnn(known, *similarities(training, known, with_sd2=True)) if settings.easnn else known
             walks.append(bipartite_walks(rng, graph.astype(np.float32), walk.walks, walk.length, walk.p, walk.q))
         return walks
 
-    views = [
+    stack = [
         skip_gram(walks, sum(training.data.shape), settings.embedding_size, walk.window, walk.epochs, training.seed)
-        for walks in training.stages.once(("walks", settings.views, settings.easnn, walk), all_walks)
+        for walks in training.stages.once(("walks", settings.episodes, settings.easnn, walk), all_walks)
     ]
-    # An embedding is defined only up to a rotation, so each view is turned to face the last.
-    aligned = np.stack([view @ orthogonal_procrustes(view, views[-1])[0] for view in views])
+    # An embedding is defined only up to a rotation, so each is turned to face the last.
+    aligned = np.stack([vectors @ orthogonal_procrustes(vectors, stack[-1])[0] for vectors in stack])
     return np.concatenate(
         [_standardised(side) for side in np.split(aligned, [len(training.data.mirnas)], axis=1)], axis=1
     )
 
 
-def _standardised(views: np.ndarray) -> np.ndarray:
-    centred = views - views[-1].mean(axis=0)
+def _standardised(stack: np.ndarray) -> np.ndarray:
+    centred = stack - stack[-1].mean(axis=0)
     return centred / np.maximum(centred[-1].std(axis=0), 1e-6)  # 0/0 if all entities are alike.
 
 
-def starting_params(settings: FrozenConfigDict, key: jax.Array, inputs: Inputs) -> Params:
-    return initial_params(key, classifier(settings), inputs.mirnas[0, :1], inputs.diseases[0, :1])
+def starting_params(settings: DmfvaeSettings, key: jax.Array, inputs: Inputs) -> Params:
+    return classifier(settings).init(key, inputs.mirnas[0, :1], inputs.diseases[0, :1])
 
 
-def fit(settings: FrozenConfigDict, key: jax.Array, inputs: Inputs) -> State:
-    network, n_views = classifier(settings), max(1, len(inputs.mirnas) - 1)
+def damp_common_mode(kernel: jax.Array, filters: int) -> jax.Array:
+    """The dense kernel (2 x filters x positions, hidden) that the optimiser's parameter stands for.
+
+    After a ReLU all positions share a large mean. Unless the weights' response to it is scaled down,
+    it takes thousands of steps to learn anything but popularity. Every kernel can still be reached.
+    """
+    by_position = kernel.reshape(2 * filters, -1, kernel.shape[-1])
+    return (by_position - 0.95 * by_position.mean(axis=1, keepdims=True)).reshape(kernel.shape)
+
+
+def fit(settings: DmfvaeSettings, key: jax.Array, inputs: Inputs) -> State:
+    network, count = classifier(settings), max(1, len(inputs.mirnas) - 1)
+
+    def damped(params: Params) -> Params:
+        layers = params["params"]
+        dense = layers["dense"] | {"kernel": damp_common_mode(layers["dense"]["kernel"], settings.filters)}
+        return {"params": layers | {"dense": dense}}
 
     def loss(params: Params, key: jax.Array, step: jax.Array) -> jax.Array:
-        view, (rows, columns) = step % n_views, inputs.tiles[step]
-        taught_in = inputs.taught_in[rows[:, None], columns]
-        logits = network.apply(params, inputs.mirnas[view, rows], inputs.diseases[view, columns], key)
-        weights = jnp.where(
-            taught_in == view, inputs.class_weights[1], (taught_in == UNKNOWN) * inputs.class_weights[0]
-        )
-        losses = weights * optax.sigmoid_binary_cross_entropy(logits, taught_in == view)
+        episode, (rows, columns) = step % count, inputs.tiles[step]
+        episode_of = inputs.episode_of[rows[:, None], columns]
+        logits = network.apply(damped(params), inputs.mirnas[episode, rows], inputs.diseases[episode, columns], key)
+        labels = episode_of == episode
+        weights = jnp.where(labels, inputs.class_weights[1], (episode_of == UNKNOWN) * inputs.class_weights[0])
+        losses = weights * optax.sigmoid_binary_cross_entropy(logits, labels)
         return inputs.tile_weights[step, 0] @ losses @ inputs.tile_weights[step, 1]
 
     params = starting_params(settings, key, inputs)
     params, losses = train(key, params, loss, settings.steps, settings.learning_rate, settings.weight_decay)
-    return {"params": params, "losses": losses}
+    return {"params": damped(params), "losses": losses}
 
 
-def score(settings: FrozenConfigDict, state: State, inputs: Inputs) -> jax.Array:
+def score(settings: DmfvaeSettings, state: State, inputs: Inputs) -> jax.Array:
     return jax.nn.sigmoid(classifier(settings).apply(state["params"], inputs.mirnas[-1], inputs.diseases[-1]))
+
+
+DMFVAE = ModelDefinition(
+    "dmfvae",
+    build,
+    DmfvaeSettings,
+    quick={"dmfvae.vae.steps": 20, "dmfvae.node2vec.walks": 2, "dmfvae.steps": 30, "dmfvae.views": 2},
+    # Features that have seen the test pairs pay the more, the longer they are trained.
+    paper={
+        "protocol.features": "all_known",
+        "protocol.repeats": 10,
+        "dmfvae.vae.steps": 3000,
+        "dmfvae.node2vec.walks": 40,
+        "dmfvae.node2vec.epochs": 2,
+        "dmfvae.steps": 1000,
+        "dmfvae.learning_rate": 5e-2,
+    },
+)

@@ -1,46 +1,30 @@
-"""Models by name."""
+"""Models by name. `MODELS.register` adds another."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
+from typing import Any
 
-import numpy as np
-from ml_collections import ConfigDict, FrozenConfigDict
-
-from mda_jax.errors import TrainingError
-from mda_jax.models import baselines, cnnmda, dmfvae
+from mda_jax.errors import InputError
+from mda_jax.models import cnnmda, dmfvae
+from mda_jax.models.baselines import knn, nmf, popularity, recent, rls, rwr
 from mda_jax.models.contract import Model
 from mda_jax.models.fusion import model as fusion
+from mda_jax.registry import Registry
 
-BUILDERS: dict[str, Callable[[FrozenConfigDict], Model]] = {
-    "fusion": fusion.build,
-    "dmfvae": dmfvae.build,
-    "cnnmda": cnnmda.build,
-    "popularity": baselines.popularity,
-    "recent": baselines.recent,
-    "knn": baselines.knn,
-    "rwr": baselines.rwr,
-    "nmf": baselines.nmf,
-    "rls": baselines.rls,
-}
-
-
-def settings_of(name: str, config: ConfigDict) -> FrozenConfigDict:
-    return FrozenConfigDict(config.cnnmda.nmf if name == "nmf" else config.get(name, {}))
+MODELS = Registry(
+    fusion.FUSION,
+    dmfvae.DMFVAE,
+    cnnmda.CNNMDA,
+    popularity.POPULARITY,
+    recent.RECENT,
+    knn.KNN,
+    rwr.RWR,
+    nmf.NMF,
+    rls.RLS,
+)
 
 
-def build_model(name: str, config: ConfigDict) -> Model:
-    return BUILDERS[name](settings_of(name, config))
-
-
-def program_key(name: str, config: ConfigDict) -> tuple[str, str]:
-    """Equal for two configs under which a model computes the same output; its parts' weights may differ."""
-    return name, repr(
-        {key: value for key, value in settings_of(name, config).to_dict().items() if key != "left_weight"}
-    )
-
-
-def check_scores(name: str, scores: np.ndarray) -> None:
-    remedy = "" if name not in ("fusion", "dmfvae", "cnnmda") else f" Try a lower {name}.learning_rate."
-    if not np.isfinite(scores).all():
-        raise TrainingError(f"{name} failed: some scores are NaN or infinite, as when training diverges.{remedy}")
-    if scores.min() == scores.max():
-        raise TrainingError(f"{name} failed: it gave every pair the same score.{remedy}")
+def rebuild(name: str, settings: Mapping[str, Any]) -> Model:
+    """The model of a saved run."""
+    if name not in MODELS:
+        raise InputError(f"The model {name!r} is not registered. Register it as the run's config did.")
+    return MODELS[name].configure(**settings).build()

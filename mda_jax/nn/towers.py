@@ -1,4 +1,4 @@
-"""A tower of CNNMDA: twice a padded 3 x 5 convolution, activation and 1 x 2 max-pool, then a dense layer.
+"""The fast path of `CnnmdaTower`: the same function and parameters, a window at a time.
 
 After two poolings an output position sees a window of 16 input columns, and the log-odds are a sum
 over positions. So the tower is written as a function of one window, in matrix products. That lets
@@ -10,16 +10,17 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
+from mda_jax.nn.cnnmda import KERNEL
+from mda_jax.nn.layers import ACTIVATIONS, Weights
+
 WINDOW = 16
 STRIDE = 4
 MARGIN = 6  # Columns to the left of position 0's first own column.
-_TAPS = 5
+_TAPS = KERNEL[1]
 _POOLED = 6  # Positions of the first pooling that one window needs.
-# All are monotonic, so pooling can come before them.
-ACTIVATIONS = {"relu": nn.relu, "leaky_relu": nn.leaky_relu, "tanh": nn.tanh}
 
 
-def _fold_rows(kernel: jax.Array) -> jax.Array:
+def _rows_as_channels(kernel: jax.Array) -> jax.Array:
     """(3, taps, in, out) -> (taps, 2 in, 2 out): the two input rows as channels, the padding rows dropped."""
     above, same, below = kernel
     return jnp.block([[same, above], [below, same]])
@@ -30,7 +31,7 @@ def _larger(a: jax.Array, b: jax.Array) -> jax.Array:
 
 
 class Tower(nn.Module):
-    """For inputs of 2 x `width`. The parameters are those of the plain layers."""
+    """For inputs of 2 x `width`."""
 
     width: int
     filters: int = 30
@@ -44,13 +45,10 @@ class Tower(nn.Module):
     def __call__(self, windows: jax.Array, positions: jax.Array) -> jax.Array:
         """(n, 2, 16) windows at `positions`, (n,) or one for all -> their shares of the log-odds, (n,)."""
         filters, activate = self.filters, ACTIVATIONS[self.activation]
-        normal, zeros = nn.initializers.he_normal(), nn.initializers.zeros
-        first = _fold_rows(self.param("first_kernel", normal, (3, _TAPS, 1, filters)))
-        first_bias = self.param("first_bias", zeros, (filters,))
-        second = _fold_rows(self.param("second_kernel", normal, (3, _TAPS, filters, 2 * filters)))
-        second_bias = self.param("second_bias", zeros, (2 * filters,))
-        dense = self.param("dense_kernel", nn.initializers.normal(1e-3), (self.positions, 4 * filters, 2))
-        dense_bias = self.param("dense_bias", zeros, (2,))
+        first, first_bias = Weights(name="first")(*KERNEL, 1, filters)
+        second, second_bias = Weights(name="second")(*KERNEL, filters, 2 * filters)
+        dense, dense_bias = Weights(name="dense")(self.positions * 4 * filters, 2)
+        first, second = _rows_as_channels(first), _rows_as_channels(second)
 
         # reads[parity, column, pooled position, tap]: which tap of which output reads a window's column.
         parity, column, pooled, tap = np.indices((2, WINDOW, _POOLED, _TAPS))
@@ -65,5 +63,5 @@ class Tower(nn.Module):
         maps = _larger(hidden[:, : -2 * filters] @ second, hidden[:, 2 * filters :] @ second)
         maps = activate(maps + jnp.tile(second_bias, 2))
         # A softmax over two classes is the sigmoid of their difference.
-        weights = (dense[..., 1] - dense[..., 0])[positions]
+        weights = (dense[:, 1] - dense[:, 0]).reshape(self.positions, -1)[positions]
         return (maps * weights).sum(axis=-1) + (dense_bias[1] - dense_bias[0]) / self.positions

@@ -4,29 +4,15 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-import flax.linen as nn
 import jax
 import jax.numpy as jnp
-import numpy as np
 import optax
 
+MOST_STEPS, MOST_BATCH, MOST_UNITS = 1_000_000, 65_536, 8192  # Limits that catch a slip in a setting.
 _FULL_PACE_FAN_IN = 500
 Array = Any  # NumPy on the host, and JAX inside a compiled function.
 Params = Any
 Carry = tuple[Params, optax.OptState]
-
-
-def initial_params(key: jax.Array, module: nn.Module, *example: Any) -> Params:
-    """Normal kernels scaled by their fan-in, and zero biases.
-
-    All come from one draw: `module.init` makes one for each layer, and compiling those takes seconds.
-    """
-    shapes, structure = jax.tree.flatten(jax.eval_shape(module.init, key, *example))
-    ends = np.cumsum([leaf.size for leaf in shapes])
-    draws = jnp.split(jax.random.normal(key, (ends[-1],)), ends[:-1])
-    scales = [math.prod(leaf.shape[:-1]) ** -0.5 if leaf.ndim > 1 else 0.0 for leaf in shapes]
-    leaves = [scale * draw.reshape(leaf.shape) for scale, draw, leaf in zip(scales, draws, shapes, strict=True)]
-    return jax.tree.unflatten(structure, leaves)
 
 
 def pace(fan_in: int) -> float:

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import flax.linen as nn
 import jax
 import jax.numpy as jnp
-import numpy as np
 import optax
 
-from mda_jax.nn.training import Params, initial_params, train
+from mda_jax.nn.layers import dense
+from mda_jax.nn.training import Params, train
 
 
 class Vae(nn.Module):
@@ -17,10 +17,10 @@ class Vae(nn.Module):
     hidden_sizes: Sequence[int]
 
     def setup(self) -> None:
-        self.encoder = [nn.Dense(size) for size in self.hidden_sizes]
-        self.posterior = nn.Dense(2 * self.latent_size)
-        self.decoder = [nn.Dense(size) for size in reversed(self.hidden_sizes)]
-        self.output = nn.Dense(self.n_features)
+        self.encoder = [dense(size) for size in self.hidden_sizes]
+        self.posterior = dense(2 * self.latent_size)
+        self.decoder = [dense(size) for size in reversed(self.hidden_sizes)]
+        self.output = dense(self.n_features)
 
     def encode(self, profiles: jax.Array) -> tuple[jax.Array, jax.Array]:
         """(..., features) -> the posterior's mean and log-variance, each (..., latent)."""
@@ -49,12 +49,13 @@ def fit_vae(
     kl_weight: float,
 ) -> tuple[Params, jax.Array]:
     """Train on the rows of `profiles` (n, features). Returns the parameters and each step's loss."""
-    order = jnp.asarray(np.random.default_rng(0).permutation(len(profiles)))
+    order_key, init_key, train_key = jax.random.split(key, 3)
+    profiles, order = jnp.asarray(profiles), jax.random.permutation(order_key, len(profiles))
 
     def loss(params: Params, key: jax.Array, step: jax.Array) -> jax.Array:
         batch = profiles[order[(step * batch_size + jnp.arange(batch_size)) % len(order)]]
         reconstruction, divergence = vae.apply(params, key, batch.astype(jnp.float32))
         return jnp.mean(reconstruction + kl_weight * divergence)
 
-    params = initial_params(key, vae, key, jnp.zeros((1, vae.n_features)))
-    return train(key, params, loss, steps, learning_rate)
+    params = vae.init(init_key, init_key, jnp.zeros(vae.n_features))
+    return train(train_key, params, loss, steps, learning_rate)

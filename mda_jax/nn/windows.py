@@ -68,6 +68,7 @@ def pair_logits(
     Also returns which pairs fitted in the budget, (pairs,) bool: always the first ones. The others'
     log-odds mean nothing. A budget of pairs x positions fits them all.
     """
+    top, bottom, i, j = jax.tree.map(jnp.asarray, (top, bottom, i, j))
     kinds = top.twin[i] * len(bottom.twin) + bottom.twin[j]
     order = jnp.arange(len(i))
     first = jnp.where(kinds[:, None] == kinds, order[:, None], len(i)).min(axis=1)
@@ -84,6 +85,7 @@ def pair_logits(
 
 def grid_logits(tower: Tower, params: Params, top: Rows, bottom: Rows) -> jax.Array:
     """The log-odds of every pair, (miRNAs, diseases)."""
+    top, bottom = jax.tree.map(jnp.asarray, (top, bottom))  # NumPy's arrays take no traced index.
     shape = len(top.twin), len(bottom.twin)
 
     def distinct(twin: jax.Array) -> tuple[jax.Array, jax.Array, jax.Array]:

@@ -11,7 +11,8 @@ from jinja2 import Environment, PackageLoader
 
 from mda_jax.analysis.answers import EARLIER_WORDS, PMIDS_SHOWN, general_notes
 from mda_jax.analysis.shortlist import ORDERS, Candidate, Ranker
-from mda_jax.report.tables import TextTable
+from mda_jax.files import write_bytes
+from mda_jax.report.text import TextTable
 
 _MOST_CANDIDATES = 120_000  # In all; it keeps the page under 10 MB.
 _MOST_FOR_A_DISEASE = 50
@@ -20,7 +21,7 @@ _MOST_FOR_A_DISEASE = 50
 def _write(path: Path, template: str, **content: Any) -> None:
     environment = Environment(loader=PackageLoader("mda_jax.report"), autoescape=True)
     environment.filters["base64"] = lambda content: base64.b64encode(content).decode()
-    path.write_text(environment.get_template(template).render(**content), encoding="utf-8")
+    write_bytes(path, environment.get_template(template).render(**content).encode())
 
 
 def write_results_page(

@@ -2,15 +2,16 @@
 
 import io
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import matplotlib
 import numpy as np
 from matplotlib.figure import Figure
 
-from mda_jax.evaluation.summary import Results
+from mda_jax.evaluation.summary import Results, Summary
 from mda_jax.evaluation.views import CURVE_POINTS, RECALL_TOPS
+from mda_jax.report.tables import SweepPoint
 
 if TYPE_CHECKING:
     from mda_jax.analysis.enrichment import Term
@@ -36,10 +37,10 @@ def curves(results: Results, kind: str, leaky: bool) -> bytes:
     labels = {"roc": ("False positive rate", "True positive rate"), "pr": ("Recall", "Precision")}[kind]
     figure = Figure((11, 4))
     figure.subplots_adjust(left=0.06, right=0.985, bottom=0.13, top=0.85, wspace=0.22)
-    views = results["popularity"][0]["curves"]
+    views = results["popularity"][0].curves
     for axes, view in zip(figure.subplots(1, len(views)), views, strict=True):
         for model, folds in results.items():
-            lines = np.array([fold["curves"][view][kind] for fold in folds])
+            lines = np.array([fold.curves[view][kind] for fold in folds])
             [line] = axes.plot(CURVE_POINTS, lines.mean(axis=0), label=model, **_style(model))
             axes.fill_between(
                 CURVE_POINTS, lines.min(axis=0), lines.max(axis=0), color=line.get_color(), alpha=0.12, lw=0
@@ -49,30 +50,31 @@ def curves(results: Results, kind: str, leaky: bool) -> bytes:
     return _png(figure, leaky)
 
 
-def recall(summary: Mapping[str, Any]) -> bytes:
-    view = "diseases" if "diseases" in summary["models"]["popularity"] else "ranking"
+def recall(summary: Summary) -> bytes:
+    view = "diseases" if "diseases" in summary.models["popularity"] else "ranking"
     figure = Figure((6.5, 4))
     figure.subplots_adjust(left=0.11, right=0.97, bottom=0.13, top=0.85)
     axes = figure.subplots()
-    for model, views in summary["models"].items():
-        means, spreads = ([views[view][f"recall@{top}"][key] for top in RECALL_TOPS] for key in ("mean", "std"))
+    for model, views in summary.models.items():
+        recalls = [views[view][f"recall@{top}"] for top in RECALL_TOPS]
+        means, spreads = [own.mean for own in recalls], [own.std for own in recalls]
         axes.errorbar(RECALL_TOPS, means, spreads, label=model, marker="o", capsize=3, **_style(model))
     title = "Mean over the named diseases" if view == "diseases" else "Mean over diseases"
     axes.set(title=title, xlabel="Candidates tested for a disease", ylabel="Recall", xticks=RECALL_TOPS)
     axes.legend(frameon=False, loc="lower right")
-    return _png(figure, "warning" in summary)
+    return _png(figure, bool(summary.warning))
 
 
 @matplotlib.rc_context(_NAMES_ARE_NOT_TEX)
-def sweep(points: Sequence[Mapping[str, Any]], metric: str) -> bytes:
+def sweep(points: Sequence[SweepPoint], metric: str) -> bytes:
     view, name = metric.split(".")
     figure = Figure((9, 1.8 + 0.4 * len(points)), layout="constrained")
     axes = figure.subplots()
     series = defaultdict(list)
     for place, point in enumerate(points):
-        for model, views in point["models"].items():
+        for model, views in point.summary.models.items():
             if entry := views.get(view, {}).get(name):
-                series[model].append((place, entry["mean"], entry["std"]))
+                series[model].append((place, entry.mean, entry.std))
     for model, values in series.items():
         places, means, spreads = zip(*values, strict=True)
         axes.errorbar(
@@ -86,12 +88,12 @@ def sweep(points: Sequence[Mapping[str, Any]], metric: str) -> bytes:
             color=_style(model).get("color"),
         )
     labels = [
-        ", ".join(f"{key.rpartition('.')[2]}={value}" for key, value in point["settings"].items()) for point in points
+        ", ".join(f"{key.rpartition('.')[2]}={value}" for key, value in point.settings.items()) for point in points
     ]
     axes.set(xlabel=f"{view} {name}, mean and spread over folds", yticks=range(len(points)), yticklabels=labels)
     axes.invert_yaxis()
     axes.legend(frameon=False)
-    return _png(figure, any("warning" in point for point in points))
+    return _png(figure, any(point.summary.warning for point in points))
 
 
 @matplotlib.rc_context(_NAMES_ARE_NOT_TEX)

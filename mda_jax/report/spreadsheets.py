@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TextIO
 
-from mda_jax.runs import atomic
+from mda_jax.files import atomic
 
 Sheet = tuple[Sequence[str], Iterable[Sequence[Any]]]  # A header and rows.
 _FORMULA_STARTS = ("=", "+", "-", "@")

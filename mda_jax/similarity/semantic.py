@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from mda_jax.data.mesh import Mesh
+from mda_jax.similarity.sets import membership
 
 _DECAY = 0.5
 
@@ -43,3 +44,12 @@ def sd2(descriptors: Sequence[str], mesh: Mesh) -> np.ndarray:
     holders = np.bincount(contributions.indices)
     contributions.data = -np.log(holders[contributions.indices] / len(descriptors)).astype(np.float32)
     return _shared_contribution(contributions)
+
+
+def broader_within(descriptors: Sequence[str], mesh: Mesh, steps: int) -> sparse.csr_array:
+    """(diseases, diseases) with an empty diagonal: 1 where the row's term is at most `steps` above the column's."""
+    depths = [mesh.ancestor_depths(own) if own else {} for own in descriptors]
+    near = [[term for term, depth in own.items() if depth <= steps] for own in depths]
+    both = membership([[own] if own else [] for own in descriptors] + near)
+    broader = both[: len(descriptors)] @ both[len(descriptors) :].T
+    return broader - sparse.diags_array(broader.diagonal())

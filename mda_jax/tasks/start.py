@@ -4,25 +4,25 @@ import logging
 from collections.abc import Mapping
 from pathlib import Path
 
-from ml_collections import ConfigDict
-
 from mda_jax import parallel
+from mda_jax.config import Config
 from mda_jax.data.dataset import Dataset
-from mda_jax.data.loading import load
-from mda_jax.report.tables import account_detail, account_in_words
-from mda_jax.runs import RunWriter, write_json
+from mda_jax.files import write_json
+from mda_jax.readers.loading import load
+from mda_jax.report.account import account_detail, account_in_words
+from mda_jax.runs import RunWriter
 
 _log = logging.getLogger(__name__)
 
 
-def read_data(config: ConfigDict) -> Dataset:
+def read_data(config: Config) -> Dataset:
     data = load(config.data)
     for line in account_in_words(data):
         _log.info("%s", line)
     return data
 
 
-def open_run(workdir: Path, config: ConfigDict, data: Dataset, more_inputs: Mapping[str, str] = {}) -> RunWriter:
+def open_run(workdir: Path, config: Config, data: Dataset, more_inputs: Mapping[str, str] = {}) -> RunWriter:
     run = RunWriter(workdir, config.to_dict(), data.account.hashes | dict(more_inputs))
     if parallel.host()[0] == 0:
         write_json(run.path / "data_account.json", account_detail(data))

@@ -1,27 +1,25 @@
 """`task=sweep`: an evaluation at every point of a grid of settings."""
 
-import copy
 import itertools
 import math
 import re
 from collections.abc import Sequence
 from pathlib import Path
-
-from ml_collections import ConfigDict
+from typing import Any
 
 from mda_jax import parallel
-from mda_jax.config import override
+from mda_jax.config import Config
 from mda_jax.errors import InputError
-from mda_jax.evaluation.jobs import Experiment, Progress, checked, run_jobs
+from mda_jax.evaluation.jobs import Progress, run_jobs
 from mda_jax.evaluation.summary import summarise
 from mda_jax.evaluation.views import metric_names
+from mda_jax.files import write_bytes, write_json
 from mda_jax.report import plots
 from mda_jax.report.page import write_results_page
 from mda_jax.report.spreadsheets import write_tsv
-from mda_jax.report.tables import TextTable, protocol_in_words, sweep_table
-from mda_jax.runs import write_json
+from mda_jax.report.tables import SweepPoint, protocol_in_words, sweep_table
+from mda_jax.report.text import TextTable
 from mda_jax.tasks.start import open_run, read_data
-from mda_jax.validation import validate
 
 MAX_POINTS = 500
 _NOT_SWEPT = ("task", "parallel", "devices", "hosts", "sweep", "predict", "score")
@@ -47,48 +45,42 @@ def grid_points(grid: str) -> list[dict[str, str]]:
     return points
 
 
-def run(config: ConfigDict, workdir: Path, progress: Progress) -> Sequence[TextTable]:
+def run(config: Config, workdir: Path, progress: Progress) -> Sequence[TextTable]:
     grid, metric = grid_points(config.sweep.grid), config.sweep.metric
     if metric not in metric_names(bool(config.protocol.diseases)):
         raise InputError(
             f"sweep.metric is {metric!r}. Give a view and a metric, such as balanced.auroc or ranking.map."
         )
-    configs = [copy.deepcopy(config) for _ in grid]
-    for own, settings in zip(configs, grid, strict=True):
-        override(own, settings)
-        validate(own)
-    distinct = {str(own.data): own for own in configs}
-    datasets = {key: read_data(own) for key, own in distinct.items()}
-    experiments = [checked(Experiment(own, datasets[str(own.data)])) for own in configs]
-    hashes = {name: digest for data in datasets.values() for name, digest in data.account.hashes.items()}
+    configs = list(map(config.with_overrides, grid))
+    datasets = {settings: read_data(own) for settings, own in {own.data: own for own in configs}.items()}
+    experiments = [own.experiment(datasets[own.data]) for own in configs]
+    hashes = {name: digest for experiment in experiments for name, digest in experiment.input_hashes.items()}
     writer = open_run(workdir, config, experiments[0].data, hashes)
-    results = run_jobs(experiments, writer, progress)
+    results = run_jobs(experiments, config.parallel, writer, progress)
     if parallel.host()[0]:
         return []
 
     keys = dict.fromkeys(key for settings in grid for key in settings)
     points = [
-        {
-            "settings": {key: settings.get(key, "") for key in keys},
-            **summarise(own, experiment.config, experiment.data.release),
-        }
+        SweepPoint({key: settings.get(key, "") for key in keys}, summarise(own, experiment))
         for settings, experiment, own in zip(grid, experiments, results, strict=True)
     ]
     table, png = sweep_table(points, metric), plots.sweep(points, metric)
     warning = {"warning": table.caption} if table.caption else {}
-    write_json(writer.path / "metrics.json", {**warning, "models": _models_by_point(points), "points": points})
+    write_json(writer.path / "metrics.json", warning | _as_json(points))
     write_tsv(writer.path / "sweep.tsv", table.header, table.rows)
-    (writer.path / "sweep.png").write_bytes(png)
-    protocol = list(dict.fromkeys(sentence for point in points for sentence in protocol_in_words(point)))
+    write_bytes(writer.path / "sweep.png", png)
+    protocol = list(dict.fromkeys(sentence for point in points for sentence in protocol_in_words(point.summary)))
     write_results_page(writer.path / "report.html", f"Sweep over {', '.join(keys)}", protocol, [table], {metric: png})
     writer.finish(**warning)
     return [table]
 
 
-def _models_by_point(points: Sequence[dict]) -> dict[str, dict]:
-    """The layout of an evaluation's `models`, with each point's settings in its models' names."""
-    models = {"popularity": points[0]["models"]["popularity"]}
-    for point in points:
+def _as_json(points: Sequence[SweepPoint]) -> dict[str, Any]:
+    """`models` has the layout of an evaluation's, with each point's settings in its models' names."""
+    listed = [{"settings": point.settings, **point.summary.to_json()} for point in points]
+    models = {"popularity": listed[0]["models"]["popularity"]}
+    for point in listed:
         label = ", ".join(f"{key}={value}" for key, value in point["settings"].items() if value)
         models |= {f"{name} ({label})": views for name, views in point["models"].items()}
-    return models
+    return {"models": models, "points": listed}

@@ -1,12 +1,11 @@
-"""Rehearsals of the real task inside the training data: some reports are visible, and others are to be found."""
+"""Episodes: the real task, posed inside the training data: some reports are visible, and others are to be found."""
 
 from typing import NamedTuple
 
 import numpy as np
-from ml_collections import FrozenConfigDict
 
 from mda_jax.data.dataset import Dataset
-from mda_jax.data.groups import disease_groups, mirna_groups
+from mda_jax.models.fusion.settings import FusionSettings
 
 _FIRST_CUT, _LAST_CUT = 0.5, 0.9  # As shares of the reports.
 _HORIZON = 0.25
@@ -29,10 +28,10 @@ class Episode(NamedTuple):
 class Planner:
     """`periods`: foresee the next period from an earlier cut. Otherwise: find a hidden share of the pairs."""
 
-    def __init__(self, settings: FrozenConfigDict, data: Dataset, seed: int, *, periods: bool, forecast: bool) -> None:
+    def __init__(self, settings: FusionSettings, data: Dataset, seed: int, *, periods: bool, forecast: bool) -> None:
         self._settings, self._data, self._seed, self._periods = settings, data, seed, periods
         rng = np.random.default_rng(seed)
-        self._groups = mirna_groups(data), disease_groups(data)
+        self._groups = data.mirna_identity.groups, data.disease_identity.groups
         self._turns = [rng.random(len(groups))[groups] for groups in self._groups]
         # A discovery arrives for all loci of a miRNA together, so a forecast may not lean on one of them.
         rows = self._groups[0] if forecast else np.arange(len(data.mirnas))

@@ -24,15 +24,15 @@ class Traits(NamedTuple):
 
 
 class Features:
-    """The features of one view of the data. Votes are made one at a time, as each needs a large kernel."""
+    """The features of the visible reports. Votes are made one at a time, as each needs a large kernel."""
 
-    def __init__(self, data: Dataset, kinship: tuple[Kinship, Kinship], evidence: Collection[str]) -> None:
-        self._data, self._evidence = data, evidence
+    def __init__(self, data: Dataset, kinship: tuple[Kinship, Kinship], feature_groups: Collection[str]) -> None:
+        self._data, self._feature_groups = data, feature_groups
         self._pairs = sparse.csr_array(data.known, dtype=np.float32)
         self._kinship = kinship
         self._papers = _paper_numbers(data.records)
-        self._counts, self._recent = _report_weights(data.records, self._papers, evidence)
-        self._targets = _targets(data) if "targets" in evidence else None
+        self._counts, self._recent = _report_weights(data.records, self._papers, feature_groups)
+        self._targets = _targets(data) if "targets" in feature_groups else None
 
     def _oriented(self, matrix: sparse.sparray, axis: int) -> sparse.sparray:
         return matrix.T if axis else matrix
@@ -83,7 +83,7 @@ class Features:
                 yield side.mean(kernel, self._oriented(layer.log1p(), axis))
 
     def _profile_votes(self, side: Side, axis: int) -> Iterator[np.ndarray]:
-        if "profiles" not in self._evidence:
+        if "profiles" not in self._feature_groups:
             return
         alike = side.overlap(0.5 if axis else 1)
         lengths = np.sqrt(np.maximum(alike.diagonal(), 1e-9))
@@ -131,7 +131,7 @@ class Features:
             genes, papers = self._targets
             yield side.mean(cosine(genes, idf=True) ** 2)
             yield side.best(cosine(papers))
-        if "papers" in self._evidence:
+        if "papers" in self._feature_groups:
             cells = self._data.records[axis], self._papers
             mentions = sparse.csr_array((np.ones(len(self._papers)), cells), (len(side.degrees), len(self._papers) + 1))
             yield side.mean(cosine(mentions) ** 2)
@@ -143,12 +143,14 @@ def _paper_numbers(records: Records) -> np.ndarray:
 
 
 def _report_weights(
-    records: Records, papers: np.ndarray, evidence: Collection[str]
+    records: Records, papers: np.ndarray, feature_groups: Collection[str]
 ) -> tuple[dict[str, np.ndarray], dict[str, np.ndarray]]:
     """Ways to count the reports, each (reports,): by their strength, and by their age."""
     alone = 1 / np.bincount(papers)[papers]  # A paper on one pair says more than a screen of fifty.
-    counts = {"all": np.ones(len(papers)), "alone": alone, "causal": records.causal} if "papers" in evidence else {}
-    if "recency" not in evidence:
+    counts = (
+        {"all": np.ones(len(papers)), "alone": alone, "causal": records.causal} if "papers" in feature_groups else {}
+    )
+    if "recency" not in feature_groups:
         return counts, {}
     age = records.age
     by_age = np.argsort(-age, kind="stable")

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import jax
 import numpy as np
-from ml_collections import FrozenConfigDict
 
 from mda_jax.data.dataset import Dataset
 from mda_jax.errors import InputError
@@ -13,6 +12,7 @@ from mda_jax.models.fusion.episodes import Planner
 from mda_jax.models.fusion.features import Features, Traits
 from mda_jax.models.fusion.kinship import Kinship, disease_kinship, mirna_kinship
 from mda_jax.models.fusion.network import PairFeatures
+from mda_jax.models.fusion.settings import FusionSettings
 from mda_jax.nn.training import Array
 from mda_jax.threads import thread_map
 
@@ -21,7 +21,7 @@ LIST_LENGTH = 16
 _EPISODE_CELLS = 20_000_000
 _FEWEST_EPISODES = 2
 _AMPLE_PAIRS = 3500  # With fewer, the weight decay grows, or the network would learn noise.
-_MEMORY_CELLS = 100_000_000  # Views in the making at one time, by their cells.
+_MEMORY_CELLS = 100_000_000  # Episodes in the making at one time, by their cells.
 
 
 class Grid(NamedTuple):
@@ -49,11 +49,11 @@ class Inputs(NamedTuple):
     examples: Examples | None = None
 
 
-def _is_forecast(settings: FrozenConfigDict, asked: bool) -> bool:
+def _is_forecast(settings: FusionSettings, asked: bool) -> bool:
     return asked if settings.objective == "auto" else settings.objective == "forecast"
 
 
-def _usable_evidence(settings: FrozenConfigDict, data: Dataset, forecast: bool) -> frozenset[str]:
+def _usable_groups(settings: FusionSettings, data: Dataset, forecast: bool) -> frozenset[str]:
     unusable = {
         # Kin are reported together, so they give away hidden pairs and say little of later ones. Only
         # dates can teach the difference.
@@ -62,11 +62,11 @@ def _usable_evidence(settings: FrozenConfigDict, data: Dataset, forecast: bool) 
         "recency": not data.is_dated,
         "targets": not len(data.annotations.targets.mirna),
     }
-    return frozenset(name for name in settings.evidence if not unusable.get(name))
+    return frozenset(name for name in settings.feature_groups if not unusable.get(name))
 
 
-def _kinship(data: Dataset, evidence: frozenset[str]) -> tuple[Kinship, Kinship]:
-    return mirna_kinship(data, evidence), disease_kinship(data, evidence)
+def _kinship(data: Dataset, feature_groups: frozenset[str]) -> tuple[Kinship, Kinship]:
+    return mirna_kinship(data, feature_groups), disease_kinship(data, feature_groups)
 
 
 def _grid(features: Features) -> Grid:
@@ -76,31 +76,31 @@ def _grid(features: Features) -> Grid:
     return Grid(features.traits(0), features.traits(1), mirna_votes, disease_votes)
 
 
-def prepare_scoring(settings: FrozenConfigDict, data: Dataset) -> Inputs:
+def prepare_scoring(settings: FusionSettings, data: Dataset) -> Inputs:
     """For a model that was fitted to predict."""
-    evidence = _usable_evidence(settings, data, _is_forecast(settings, True))
-    return Inputs(_grid(Features(data, _kinship(data, evidence), evidence)))
+    feature_groups = _usable_groups(settings, data, _is_forecast(settings, True))
+    return Inputs(_grid(Features(data, _kinship(data, feature_groups), feature_groups)))
 
 
-def prepare(settings: FrozenConfigDict, training: Training) -> Inputs:
+def prepare(settings: FusionSettings, training: Training) -> Inputs:
     data, forecast = training.data, _is_forecast(settings, training.forecast)
-    evidence, periods = _usable_evidence(settings, data, forecast), forecast and data.is_dated
-    kinship = _kinship(data, evidence)
+    feature_groups, periods = _usable_groups(settings, data, forecast), forecast and data.is_dated
+    kinship = _kinship(data, feature_groups)
     planner = Planner(settings, data, training.seed, periods=periods, forecast=forecast)
-    count = min(settings.views, max(_FEWEST_EPISODES, _EPISODE_CELLS // data.known.size))
+    count = min(settings.episodes, max(_FEWEST_EPISODES, _EPISODE_CELLS // data.known.size))
 
-    def rehearse(index: int) -> tuple[PairFeatures, np.ndarray, np.ndarray, np.ndarray]:
+    def examples_of(index: int) -> tuple[PairFeatures, np.ndarray, np.ndarray, np.ndarray]:
         visible, rows, columns, labels, offsets = planner.episode(index, count, training.loss_mask)
-        features = Features(visible, kinship, evidence)
+        features = Features(visible, kinship, feature_groups)
         traits = (np.hstack([m[rows], d[columns]]) for m, d in zip(features.traits(0), features.traits(1), strict=True))
         votes = ([vote[rows, columns] for vote in features.votes(axis)] for axis in (0, 1))
         blocks = *traits, *(np.array(own, np.float32).reshape(len(own), len(rows)).T for own in votes)
         return PairFeatures(*blocks), labels, offsets, index * data.shape[1] + columns
 
-    episodes = thread_map(rehearse, range(count), _MEMORY_CELLS // data.known.size)
+    episodes = thread_map(examples_of, range(count), _MEMORY_CELLS // data.known.size)
     features, labels, offsets, groups = jax.tree.map(lambda *parts: np.concatenate(parts), *episodes)
     if labels.all() or not labels.any():
-        raise InputError(f"{data} is too small or too full for fusion to rehearse on. Use a baseline such as knn.")
+        raise InputError(f"{data} is too small or too full for fusion to train on. Use a baseline such as knn.")
 
     # The network starts at popularity, scaled to the right number of positives.
     popularity = features.degree[:, 0] + features.degree[:, 2]
@@ -122,7 +122,7 @@ def prepare(settings: FrozenConfigDict, training: Training) -> Inputs:
     hidden_share = settings.forecast_share if forecast and not periods else settings.hidden_share
     known_share = data.known.mean()
     shift = level - np.log(hidden_share) + (np.log((1 - known_share) / known_share) if training.balanced else 0)
-    # The less the rehearsal is like the task, the closer the network is held to popularity.
+    # The less the episodes are like the task, the closer the network is held to popularity.
     decay = settings.weight_decay if not forecast else settings.dated_decay if periods else settings.undated_decay
     decay = max(decay, settings.weight_decay * (_AMPLE_PAIRS / data.known.sum()) ** 2)
     examples = Examples(
@@ -135,7 +135,7 @@ def prepare(settings: FrozenConfigDict, training: Training) -> Inputs:
         np.float32(shift),
         np.float32(min(decay, 0.5 / settings.learning_rate)),
     )
-    return Inputs(_grid(Features(data, kinship, evidence)), examples)
+    return Inputs(_grid(Features(data, kinship, feature_groups)), examples)
 
 
 def _draw_lists(

@@ -5,13 +5,13 @@ from functools import partial
 import jax
 import jax.numpy as jnp
 import optax
-from ml_collections import FrozenConfigDict
 
-from mda_jax.models.contract import Model, State
+from mda_jax.models.contract import Model, ModelDefinition, State
 from mda_jax.models.fusion.inputs import LIST_LENGTH, Inputs, prepare, prepare_scoring
-from mda_jax.models.fusion.network import PARTS, PairFeatures, Ranker
+from mda_jax.models.fusion.network import PARTS, FusionNetwork, PairFeatures
+from mda_jax.models.fusion.settings import FusionSettings
 from mda_jax.nn.tiles import by_column_tiles
-from mda_jax.nn.training import Params, initial_params, train
+from mda_jax.nn.training import Params, train
 
 _SCORING_TILE_PAIRS = 8192
 _COLD_VOTE_GAIN = 1.3
@@ -20,7 +20,7 @@ _SMALLEST_SPREAD = 0.02
 _LARGEST_DEVIATION = 20.0
 
 
-def build(settings: FrozenConfigDict) -> Model:
+def build(settings: FusionSettings) -> Model:
     return Model(
         partial(prepare, settings),
         partial(fit, settings),
@@ -45,8 +45,8 @@ def _standardise(features: PairFeatures, state: State) -> PairFeatures:
     )
 
 
-def fit(settings: FrozenConfigDict, key: jax.Array, inputs: Inputs) -> State:
-    examples, network = inputs.examples, Ranker(settings.members, settings.hidden_size)
+def fit(settings: FusionSettings, key: jax.Array, inputs: Inputs) -> State:
+    examples, network = inputs.examples, FusionNetwork(settings.members, settings.hidden_size)
     assert examples is not None
     blocks = examples.features._asdict()
     state: State = {
@@ -72,18 +72,18 @@ def fit(settings: FrozenConfigDict, key: jax.Array, inputs: Inputs) -> State:
         ranking = -jax.nn.log_softmax(logits[:, len(singles) :].reshape(-1, *lists.shape), where=rivals)[..., 0]
         return jnp.mean(logistic * examples.weights[singles]) + settings.ranking_weight * ranking.mean()
 
-    params = initial_params(key, network, jax.tree.map(lambda block: block[:1], features))
+    params = network.init(key, jax.tree.map(lambda block: block[:1], features))
     params, losses = train(key, params, loss, settings.steps, settings.learning_rate, examples.weight_decay)
     return state | {"params": params, "losses": losses, "shift": examples.shift}
 
 
-def score(settings: FrozenConfigDict, state: State, inputs: Inputs) -> jax.Array:
+def score(settings: FusionSettings, state: State, inputs: Inputs) -> jax.Array:
     """Log-odds by contribution, (parts, miRNAs, diseases), averaged over the members.
 
     A head is credited only with what its own features change against their average values. The rest
     depends on the two entities' standing alone, and goes to popularity.
     """
-    grid, network = inputs.grid, Ranker(settings.members, settings.hidden_size)
+    grid, network = inputs.grid, FusionNetwork(settings.members, settings.hidden_size)
     n_mirnas, n_diseases = len(grid.mirnas.degree), len(grid.diseases.degree)
 
     def tile(columns: jax.Array) -> jax.Array:
@@ -107,3 +107,8 @@ def score(settings: FrozenConfigDict, state: State, inputs: Inputs) -> jax.Array
         return parts.at[0].add(mirna_degree + disease_degree + state["shift"])
 
     return by_column_tiles(tile, n_diseases, _SCORING_TILE_PAIRS // n_mirnas)
+
+
+FUSION = ModelDefinition(
+    "fusion", build, FusionSettings, quick={"fusion.views": 2, "fusion.examples": 20_000, "fusion.steps": 100}
+)

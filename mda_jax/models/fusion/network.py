@@ -6,6 +6,7 @@ import flax.linen as nn
 import jax
 import jax.numpy as jnp
 
+from mda_jax.nn.layers import dense
 from mda_jax.nn.training import Array
 
 PARTS = ("popularity", "recent activity", "related miRNAs", "related diseases")
@@ -30,15 +31,15 @@ class Head(nn.Module):
     @nn.compact
     def __call__(self, features: jax.Array) -> jax.Array:
         """(pairs, features) -> (members, pairs)."""
-        first = nn.Dense(self.members * (self.hidden_size + 1))(features)
+        first = dense(self.members * (self.hidden_size + 1))(features)
         outputs = []
         for member in jnp.split(first, self.members, axis=1):
-            hidden = nn.relu(nn.Dense(self.hidden_size // 2)(nn.relu(member[:, 1:])))
-            outputs.append(nn.Dense(1, use_bias=False)(hidden)[:, 0] + member[:, 0])
+            hidden = nn.relu(dense(self.hidden_size // 2)(nn.relu(member[:, 1:])))
+            outputs.append(dense(1, use_bias=False)(hidden)[:, 0] + member[:, 0])
         return jnp.stack(outputs) / 2
 
 
-class Ranker(nn.Module):
+class FusionNetwork(nn.Module):
     """The departure from popularity. The entities' traits let each head judge how far to trust its votes."""
 
     members: int = 1

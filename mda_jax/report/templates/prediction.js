@@ -1,7 +1,7 @@
 "use strict";
 // Names reach the page only as text nodes, never as markup.
 const $ = (id) => document.getElementById(id);
-const view = { column: 0, sortBy: 0, descending: false };
+const current = { column: 0, sortBy: 0, descending: false };
 let data;
 
 function element(tag, properties, ...children) {
@@ -59,13 +59,13 @@ function search() {
 }
 
 function choose(column) {
-  Object.assign(view, { column, sortBy: 0, descending: false });
+  Object.assign(current, { column, sortBy: 0, descending: false });
   $("matches").replaceChildren();
   render();
 }
 
 function shortlist() {
-  const disease = data.diseases[view.column], details = JSON.parse(disease.candidates);
+  const disease = data.diseases[current.column], details = JSON.parse(disease.candidates);
   return disease.orders[$("order").value].slice(0, Number($("top").value)).map((row, place) => {
     const [score, specificity, parts, earlier, cited, support] = details[row];
     const [name, matures, [accession]] = data.mirnas[row];
@@ -73,7 +73,7 @@ function shortlist() {
   });
 }
 
-const otherName = ([row, column]) => (column === view.column ? data.mirnas[row][0] : data.diseases[column].name);
+const otherName = ([row, column]) => (column === current.column ? data.mirnas[row][0] : data.diseases[column].name);
 const papers = (cell) => data.papers[cell.join()] || [];
 const citation = (cell) => [
   otherName(cell),
@@ -104,7 +104,7 @@ function reasons(candidate) {
       element("span", {}, (value > 0 ? "+" : "") + value.toFixed(2)),
       element("div", { className: value < 0 ? "bar against" : "bar", style: `width: ${(100 * Math.abs(value)) / largest}%` })));
   const section = (title, items) => (items.length ? [element("h3", {}, title), list(items)] : []);
-  const cited = (here) => candidate.cited.filter(([, column]) => (column === view.column) === here).map(citation);
+  const cited = (here) => candidate.cited.filter(([, column]) => (column === current.column) === here).map(citation);
   const entry = candidate.accession ? [link("Its entry in miRBase", `https://mirbase.org/hairpin/${candidate.accession}`)] : [];
   const blocks = [
     parts.length ? [element("h3", {}, "Why it scores above an average candidate"), ...parts] : [],
@@ -135,14 +135,14 @@ function candidateRow(candidate) {
 
 function heading({ title, highFirst }, at) {
   const sort = () => {
-    Object.assign(view, { sortBy: at, descending: at === view.sortBy ? !view.descending : Boolean(highFirst) });
+    Object.assign(current, { sortBy: at, descending: at === current.sortBy ? !current.descending : Boolean(highFirst) });
     render();
   };
-  return element("th", {}, element("button", { onclick: sort }, title + (at === view.sortBy ? (view.descending ? " ▾" : " ▴") : "")));
+  return element("th", {}, element("button", { onclick: sort }, title + (at === current.sortBy ? (current.descending ? " ▾" : " ▴") : "")));
 }
 
 function supportNotes(candidates) {
-  return data.diseases[view.column].sources.map((source, at) => {
+  return data.diseases[current.column].sources.map((source, at) => {
     if (!source) return `${data.sources[at]} does not cover this disease.`;
     const n = candidates.length, hits = candidates.filter((c) => c.support[at]).length;
     const popular = source.popular.slice(0, n).filter(Boolean).length;
@@ -152,7 +152,7 @@ function supportNotes(candidates) {
 }
 
 function render() {
-  const disease = data.diseases[view.column], candidates = shortlist(), { value } = columns()[view.sortBy];
+  const disease = data.diseases[current.column], candidates = shortlist(), { value } = columns()[current.sortBy];
   const mesh = /^D\d+$/.test(disease.mesh) ? [" ", link(`MeSH ${disease.mesh}`, `https://meshb.nlm.nih.gov/record/ui?ui=${disease.mesh}`)] : [];
   $("disease").textContent = disease.name;
   $("standing").replaceChildren(disease.known
@@ -160,7 +160,7 @@ function render() {
     : `It has no known miRNA in ${data.release}, so this list rests on related diseases and popularity.`, ...mesh);
   $("notes").replaceChildren(...list([...supportNotes(candidates), ...data.notes[$("order").value]]).children);
   const compare = (a, b) => (typeof a === "number" ? a - b : a.localeCompare(b, "en", { numeric: true }));
-  candidates.sort((a, b) => compare(value(a), value(b)) * (view.descending ? -1 : 1));
+  candidates.sort((a, b) => compare(value(a), value(b)) * (current.descending ? -1 : 1));
   $("candidates").tHead.replaceChildren(element("tr", {}, ...columns().map(heading)));
   $("candidates").tBodies[0].replaceChildren(...candidates.map(candidateRow));
   $("answer").hidden = false;
@@ -169,7 +169,7 @@ function render() {
 function exportTsv() {
   // A leading apostrophe stops a spreadsheet from running text as a formula.
   const cell = (value) => (typeof value === "number" ? value : `"${value.replace(/^[=+\-@]/, "'$&").replaceAll('"', '""')}"`);
-  const disease = data.diseases[view.column].name;
+  const disease = data.diseases[current.column].name;
   const cite = (pair) => otherName(pair) + (papers(pair).length ? ` (PMID ${papers(pair).join(", ")})` : "");
   const rows = [
     [...columns().map(({ title }) => title), "disease", "mature_names", ...data.parts, "known_pairs", "data_release"],

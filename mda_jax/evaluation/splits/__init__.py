@@ -1,0 +1,1 @@
+"""The ways to hold pairs out. Each is a `SplitDefinition`, listed in `registry.py`."""

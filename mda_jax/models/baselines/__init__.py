@@ -1,0 +1,1 @@
+"""Simple models that give a comparison its meaning."""

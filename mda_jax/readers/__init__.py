@@ -1,0 +1,1 @@
+"""Files, frames and downloads into a Dataset; and the simulation."""

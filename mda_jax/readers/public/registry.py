@@ -1,0 +1,6 @@
+"""Data sets by name. `SOURCES.register` adds another."""
+
+from mda_jax.readers.public import benchmarks, demo, hmdd, huang2019
+from mda_jax.registry import Registry
+
+SOURCES = Registry(demo.DEMO, benchmarks.HMDD20, benchmarks.HMDD32, hmdd.HMDD32_FULL, hmdd.HMDD40, huang2019.HUANG2019)

@@ -1,0 +1,152 @@
+"""Files of rows and cells: delimited text or workbooks, gzipped or not."""
+
+import csv
+import gzip
+import io
+import re
+import statistics
+import zlib
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from mda_jax.errors import InputError
+
+MAX_FILE_BYTES = 1 << 30
+_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+# In order of preference, since disease names hold commas and seldom the others; each with the share of
+# the best one's equally wide rows that it must reach.
+_DELIMITERS = {"\t": 0.4, ";": 0.85, "|": 1.0, ",": 0.0}
+_OPEN_CELL = re.compile(r'\t"(?:[^"]|"")*+\Z')
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]  # The first that fits is taken.
+
+
+class Table(NamedTuple):
+    """The non-empty rows of a file as trimmed text, with their row numbers in it."""
+
+    origin: str
+    rows: list[list[str]]
+    numbers: list[int]
+
+    def where(self, index: int) -> str:
+        return f"{self.origin}, row {self.numbers[index]}"
+
+    def starting_at(self, index: int) -> "Table":
+        return Table(self.origin, self.rows[index:], self.numbers[index:])
+
+
+def resource_rows(name: str) -> list[list[str]]:
+    """The rows below the header of a table that ships with the package."""
+    lines = (Path(__file__).with_name("resources") / name).read_text(encoding="utf-8").splitlines()
+    return [line.split("\t") for line in lines[1:]]
+
+
+def read_bytes(path: Path) -> bytes:
+    """A file's content, unpacked if its name ends in .gz."""
+    try:
+        with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as file:
+            content = b"" if (too_large := path.stat().st_size > MAX_FILE_BYTES) else file.read(MAX_FILE_BYTES + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.") from None
+    if too_large or len(content) > MAX_FILE_BYTES:
+        raise InputError(f"{path} holds more than the limit of 1 GiB. Drop the columns that are not needed.")
+    return content
+
+
+def _decode(content: bytes, origin: Path) -> str:
+    from charset_normalizer import from_bytes
+
+    readings = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1.0)
+    text = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default=None)
+    if text is None or "\0" in str(text):
+        raise InputError(f"{origin} is neither text nor a workbook. Save it as CSV, TSV or xlsx.")
+    return str(text).lstrip("\ufeff")
+
+
+def read_text(path: Path) -> str:
+    return _decode(read_bytes(path), path)
+
+
+def cell_text(value: Any) -> str:
+    """A spreadsheet's or data frame's value as text: 3.0 is `3`, and a missing value is empty."""
+    if isinstance(value, float):
+        return "" if value != value else str(int(value)) if value.is_integer() else str(value)
+    return "" if value is None else str(value)
+
+
+def make_table(origin: str, rows: Sequence[Sequence[str]]) -> Table:
+    trimmed = [[cell.strip() for cell in row] for row in rows]
+    numbers = [number for number, row in enumerate(trimmed, start=1) if any(row)]
+    if not numbers:
+        raise InputError(f"{origin} is empty.")
+    return Table(origin, [trimmed[number - 1] for number in numbers], numbers)
+
+
+def read_table(path: Path, sheet: str = "") -> Table:
+    """Read delimited text, or a workbook's only filled sheet or the one named."""
+    content = read_bytes(path)
+    if content.startswith(_WORKBOOK_SIGNATURES):
+        return make_table(str(path), workbook_rows(content, path, sheet))
+    return make_table(str(path), _delimited_rows(_decode(content, path), path))
+
+
+def workbook_rows(content: bytes, path: Path, sheet: str = "") -> list[list[str]]:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        sheets = {
+            name: book.get_sheet_by_name(name, load_merged_cells=path.suffix != ".ods") for name in book.sheet_names
+        }
+    except CalamineError as error:
+        raise InputError(f"{path} is not a readable workbook ({error}). Save it again as xlsx.") from None
+    filled = [name for name in sheets if sheets[name].height]
+    if not filled:
+        return []
+    if sheet not in filled and (sheet or len(filled) > 1):
+        raise InputError(f"{path} has the sheets {', '.join(filled)}. Name one with data.sheet.")
+    chosen = sheets[sheet or filled[0]]
+    rows = [[cell_text(value) for value in row] for row in chosen.to_python(skip_empty_area=False)]
+    for (top, column), (bottom, _) in chosen.merged_cell_ranges or ():  # One name beside several rows.
+        for row in rows[top + 1 : bottom + 1]:
+            row[column : column + 1] = rows[top][column : column + 1]
+    return rows
+
+
+def _delimited_rows(text: str, path: Path) -> list[list[str]]:
+    lines = io.StringIO(text, newline=None).readlines()
+    sample = [line for line in lines[:500] if line.strip()]
+    widths = {mark: Counter(len(_split_line(line, mark)) for line in sample) for mark in _DELIMITERS}
+    alike = {mark: max((n for width, n in own.items() if width > 1), default=0) for mark, own in widths.items()}
+    delimiter = next(mark for mark in _DELIMITERS if alike[mark] >= _DELIMITERS[mark] * max(alike.values()))
+    if delimiter == "\t" and alike[delimiter]:
+        return _tabbed_rows(lines)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    rows: list[list[str]] = []
+    try:
+        rows.extend(reader)
+    except csv.Error:
+        raise InputError(f"{path}, row {len(rows) + 1}: a quotation mark is not closed where its cell ends.") from None
+    return rows
+
+
+def _tabbed_rows(lines: list[str]) -> list[list[str]]:
+    """Line by line, since HMDD's free text has stray quotes that would swallow the rows after them."""
+    usual_tabs = statistics.mode(line.count("\t") for line in lines[:500] if "\t" in line)
+    rows, remaining = [], iter(lines)
+    for line in remaining:
+        # Only a row that stops short inside a quoted cell goes on in the next line.
+        while line.count("\t") < usual_tabs and _OPEN_CELL.search(line):
+            line += next(remaining, '"')
+        rows.append(_split_line(line, "\t"))
+    return rows
+
+
+def _split_line(line: str, delimiter: str) -> list[str]:
+    if '"' in line:
+        try:
+            return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True, strict=True))
+        except csv.Error:
+            pass
+    return line.split(delimiter)
