@@ -22,7 +22,7 @@ from mda_jax.models.function import from_function
 from mda_jax.models.registry import MODELS
 from mda_jax.report.tables import evaluation_tables
 from mda_jax.runs import RunWriter
-from mda_jax.tasks.predict import gather_evidence, predict
+from mda_jax.tasks.predict import predict, with_evidence
 
 ScoreFunction = Callable[[Dataset], np.ndarray]
 Overrides = Mapping[str, Any] | None
@@ -48,7 +48,7 @@ class Evaluation:
         return self.figures.models[model][view][name].mean
 
     def __repr__(self) -> str:
-        return "\n".join(map(str, evaluation_tables(self.figures)))
+        return "\n".join([*map(str, evaluation_tables(self.figures)), *self.figures.caveats])
 
 
 def cross_validate(
@@ -93,12 +93,12 @@ def fit(
     config = _config({"task": "predict", "model": model, "seed": seed}, settings, variant)
     tables = (*config.predict.evidence, *(os.fspath(path) for path in evidence))
     config = replace(config, predict=replace(config.predict, evidence=tables))
-    return predict(data, config, gather_evidence(data, config))
+    return predict(*with_evidence(data, config), config)
 
 
 def save_run(prediction: Prediction, folder: str | os.PathLike[str]) -> None:
     """Save a fitted model in a new folder that `load_run` and `mda-jax rank` can open."""
     config = {"task": "predict", "model": prediction.model, prediction.model: prediction.settings}
-    writer = RunWriter(Path(folder), config, prediction.data.account.hashes)
-    prediction.write(writer.path)
-    writer.finish()
+    with RunWriter(Path(folder), config, prediction.data.account.hashes) as writer:
+        prediction.write(writer.path)
+        writer.finish()

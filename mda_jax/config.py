@@ -11,6 +11,7 @@ from typing import Any, Self
 from flax.traverse_util import unflatten_dict
 from ml_collections import ConfigDict
 
+from mda_jax.analysis.evidence_files import DATABASES
 from mda_jax.data.dataset import Dataset
 from mda_jax.errors import InputError
 from mda_jax.evaluation.experiment import Experiment
@@ -30,6 +31,7 @@ class PredictSettings(Settings):
     top: int = setting(50, "Candidates for each disease in candidates.tsv.", low=1)
     backtest: bool = setting(True, "Also train on earlier reports, to measure a track record.")
     evidence: tuple[str, ...] = setting((), "Tables of your own pairs, to check candidates against.", separator=";")
+    databases: tuple[str, ...] = setting(tuple(DATABASES), "Public databases to check them against.", choices=DATABASES)
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,10 @@ class Config(Settings):
             raise InputError("protocol.features=all_known only reproduces cross-validated figures. Use train_only.")
         if self.task == "predict" and len(_model_names(self.model)) > 1:
             raise InputError(f"task=predict trains one model, but model is {self.model!r}.")
+        takes_cut = self.predict.backtest if self.task == "predict" else self.protocol.definition.default_cut
+        if self.protocol.cut and not takes_cut and self.task != "sweep":
+            user = "a prediction with no backtest" if self.task == "predict" else f"the {self.protocol.split} split"
+            raise InputError(f"protocol.cut means nothing to {user}. Use protocol.split=time, or set protocol.cut=0.")
         if self.hosts.count > 1 and not evaluates:
             raise InputError(f"task={self.task} runs on one host.")
         if self.task == "score" and not self.score.folder:
@@ -96,7 +102,8 @@ class Config(Settings):
         return unflatten_dict(dotted, sep=".")
 
     def with_overrides(self, overrides: Mapping[str, Any]) -> Self:
-        return self.read(override(make_config(self.to_dict()), overrides))
+        """The evaluation at one point of a sweep."""
+        return self.read(override(make_config(self.to_dict()), {**overrides, "task": "evaluate"}))
 
 
 def _model_names(listed: str) -> list[str]:

@@ -9,7 +9,15 @@ class InputError(ValueError):
 
 
 class MissingFileError(InputError):
-    """A public file is neither on disk nor reachable."""
+    """The user's data folder lacks a public file."""
+
+
+class DownloadError(InputError):
+    """A public file could not be downloaded."""
+
+
+class HostError(InputError):
+    """Not all hosts came. JAX is still waiting for them, so the process must end at once."""
 
 
 class TrainingError(RuntimeError):

@@ -1,6 +1,7 @@
 """Running a model's folds side by side. This is the only code that knows about devices and hosts."""
 
 import logging
+import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -8,7 +9,7 @@ from typing import Any
 import jax
 import numpy as np
 
-from mda_jax.errors import InputError
+from mda_jax.errors import HostError, InputError
 from mda_jax.models.contract import Inputs, Model, State
 from mda_jax.settings import Settings, setting
 
@@ -23,7 +24,8 @@ class HostSettings(Settings):
     count: int = setting(1, "How many processes share the jobs.", low=1, high=10_000)
     index: int = setting(-1, "This process's number, from 0; -1 takes it from SLURM.", low=-1)
     coordinator: str = setting("", "HOST:PORT of process 0; by default from SLURM.")
-    bind: str = setting("", "HOST:PORT on which process 0 listens.")
+    bind: str = setting("", "HOST:PORT on which process 0 listens, if not the coordinator's.")
+    timeout: int = setting(120, "Seconds to wait for all hosts to start.", low=1, high=86_400)
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -38,22 +40,39 @@ def start(devices: int, hosts: HostSettings) -> None:
     if devices:
         jax.config.update("jax_num_cpu_devices", devices)
     if hosts.count > 1:
-        _log.info("Waiting for all %d hosts", hosts.count)
-        # Hosts exchange results through the run folder, so they need no collectives, nor a port for them.
-        jax.config.update("jax_cpu_collectives_implementation", None)
-        by_hand = hosts.index >= 0
+        _join(hosts)
+
+
+def _join(hosts: HostSettings) -> None:
+    _log.info("Waiting up to %d s for all %d hosts", hosts.timeout, hosts.count)
+    # Hosts exchange results through the run folder, so they need no collectives, nor a port for them.
+    jax.config.update("jax_cpu_collectives_implementation", None)
+    by_hand, failures = hosts.index >= 0, []
+
+    def connect() -> None:
         try:
             jax.distributed.initialize(
                 coordinator_address=hosts.coordinator or None,
                 num_processes=hosts.count,
                 process_id=hosts.index if by_hand else None,
-                coordinator_bind_address=hosts.bind or None,
+                coordinator_bind_address=hosts.bind or hosts.coordinator or None,
                 cluster_detection_method="deactivate" if by_hand else None,
+                initialization_timeout=2 * hosts.timeout + 60,
             )
         except (ValueError, RuntimeError) as error:
-            raise InputError(
-                f"Cannot join the hosts ({error}). Outside SLURM set hosts.coordinator and hosts.index."
-            ) from None
+            failures.append(error)
+
+    # When its own time is up JAX aborts the process, so the waiting is done here.
+    connecting = threading.Thread(target=connect, daemon=True)
+    connecting.start()
+    connecting.join(hosts.timeout)
+    if connecting.is_alive():
+        raise HostError(
+            f"Not all {hosts.count} hosts came within {hosts.timeout} s. Check that each was started and can reach "
+            f"{hosts.coordinator or 'the first'}, or raise hosts.timeout."
+        )
+    if failures:
+        raise InputError(f"Cannot join the hosts ({failures[0]}). Outside SLURM set hosts.coordinator and hosts.index.")
 
 
 def host() -> tuple[int, int]:

@@ -9,7 +9,7 @@ import zipfile
 from collections.abc import Collection, Mapping
 from importlib import metadata
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -22,6 +22,7 @@ MANIFEST, UNFINISHED, _JOBS = "manifest.json", "unfinished.json", "jobs"
 _PACKAGES = ("mda_jax", "jax", "jaxlib", "flax", "optax", "numpy", "scipy", "networkx", "gensim")
 # These say where and how a run is computed, not what; a run may be resumed with others.
 _PLACEMENT = ("parallel", "devices", "hosts")
+_LOCK = ".lock-"  # One for each host.
 _SECONDS_BETWEEN_LOOKS = 0.2
 
 
@@ -36,9 +37,12 @@ def refuse_finished(path: Path) -> None:
 
 
 class RunWriter:
-    """A run in progress. The same config and inputs carry on in an unfinished folder; others are refused."""
+    """A run in progress, which locks its folder inside `with`.
 
-    def __init__(self, path: Path, config: dict[str, Any], inputs: Mapping[str, str]) -> None:
+    The same config and inputs carry on in an unfinished folder; others are refused.
+    """
+
+    def __init__(self, path: Path, config: dict[str, Any], inputs: Mapping[str, str], host: int = 0) -> None:
         self.path = path
         versions = {dist.name.lower(): dist.version for name in _PACKAGES for dist in metadata.distributions(name=name)}
         described = {
@@ -48,19 +52,40 @@ class RunWriter:
             "inputs": dict(inputs),
         }
         self._manifest = json.loads(json.dumps(described))
-        refuse_finished(path)
+        self._lock_path = path / f"{_LOCK}{host}"
+
+    def __enter__(self) -> Self:
+        from filelock import FileLock, Timeout
+
         try:
-            path.mkdir(parents=True, exist_ok=True)
-            present = [entry.name for entry in path.iterdir() if not entry.name.startswith(PARTIAL)]
-            self.resumed = UNFINISHED in present
-            if self.resumed:
-                self._refuse_other(_read_json(path / UNFINISHED))
-            elif present:
-                raise InputError(f"{path} is not empty and holds no run. Choose a new or empty --workdir.")
-            else:
-                write_json(path / UNFINISHED, self._manifest)
+            self.path.mkdir(parents=True, exist_ok=True)
+            self._check_folder()  # Before a lock is left in a folder that is not ours.
+            self._lock = FileLock(self._lock_path)
+            self._lock.acquire(blocking=False)
+        except Timeout:
+            raise InputError(
+                f"Another process is writing to {self.path}. Wait for it, or choose another --workdir."
+            ) from None
         except OSError as error:
-            raise InputError(f"Cannot write to {path}: {error.strerror}. Choose another --workdir.") from None
+            raise InputError(f"Cannot write to {self.path}: {error.strerror}. Choose another --workdir.") from None
+        try:
+            self._check_folder()
+            write_json(self.path / UNFINISHED, self._manifest)
+        except BaseException:
+            self._lock.release()
+            raise
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._lock.release()
+
+    def _check_folder(self) -> None:
+        refuse_finished(self.path)
+        present = [entry.name for entry in self.path.iterdir() if not entry.name.startswith((PARTIAL, _LOCK))]
+        if UNFINISHED in present:
+            self._refuse_other(_read_json(self.path / UNFINISHED))
+        elif present:
+            raise InputError(f"{self.path} is not empty and holds no run. Choose a new or empty --workdir.")
 
     def _refuse_other(self, started: dict[str, Any]) -> None:
         before, now = dict(leaves(started)), dict(leaves(self._manifest))
@@ -89,12 +114,15 @@ class RunWriter:
     def finish(self, **facts: Any) -> None:
         for leftover in self.path.rglob(f"{PARTIAL}*"):
             leftover.unlink()
-        outputs = sorted(file for file in self.path.iterdir() if file.is_file() and file.name != UNFINISHED)
+        locks = list(self.path.glob(f"{_LOCK}*"))
+        outputs = sorted({file for file in self.path.iterdir() if file.is_file()} - {self.path / UNFINISHED, *locks})
         write_json(
             self.path / MANIFEST,
             self._manifest | facts | {"files": {file.name: sha256(file) for file in outputs}},
         )
-        (self.path / UNFINISHED).unlink()
+        self._lock.release()
+        for marker in (self.path / UNFINISHED, *locks):
+            marker.unlink(missing_ok=True)
 
 
 class Run:

@@ -5,7 +5,7 @@ The ml-collections config, its validation and `mda-jax settings` are all derived
 
 import ast
 import math
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple, Self
 
@@ -49,6 +49,14 @@ class Setting(NamedTuple):
             return _convert(key, value, self.default)
         items = _split(value, self.separator) if isinstance(value, str) else _items(value)
         return tuple(_convert(key, item, self.default[0] if self.default else "") for item in items)
+
+    def merged(self, key: str, texts: Sequence[str]) -> str:
+        """The value of an option that was given several times: a list grows, and anything else must agree."""
+        if isinstance(self.default, tuple) and len(texts) > 1:
+            return repr(tuple(item for text in texts for item in self.convert(key, text)))
+        if len(set(texts)) > 1:
+            raise InputError(f"{key} was given twice, as {texts[0]!r} and as {texts[-1]!r}. Give it once.")
+        return texts[0]
 
 
 def setting(

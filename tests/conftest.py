@@ -26,12 +26,22 @@ def offline(tmp_path_factory):
     os.environ["MDA_JAX_DATA"] = str(tmp_path_factory.mktemp("no_data"))
 
 
-@pytest.fixture
-def public_data(monkeypatch):
+@pytest.fixture(scope="session")
+def public_folder():
     if not (PUBLIC_DATA / "hmdd20").is_dir():
         pytest.skip("needs the public data in MDA_JAX_DATA")
-    monkeypatch.setenv("MDA_JAX_DATA", str(PUBLIC_DATA))
     return PUBLIC_DATA
+
+
+@pytest.fixture
+def public_data(public_folder, monkeypatch):
+    monkeypatch.setenv("MDA_JAX_DATA", str(public_folder))
+    return public_folder
+
+
+@pytest.fixture(scope="session")
+def cases():
+    return ROOT / "tests/fixtures/cases"
 
 
 @pytest.fixture

@@ -15,7 +15,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from mda_jax.config import make_config
-from mda_jax.data.dataset import Account, Associations, Records
+from mda_jax.data.dataset import Account, Associations
+from mda_jax.data.records import Records
 from mda_jax.evaluation.splits.contract import SplitDefinition, hide
 from mda_jax.evaluation.splits.registry import SPLITS
 from mda_jax.models.contract import Model, ModelDefinition, no_fit

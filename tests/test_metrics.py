@@ -7,8 +7,9 @@ from sklearn import metrics as sk
 
 from mda_jax.evaluation import metrics
 from mda_jax.evaluation.protocol import FoldId, Protocol
+from mda_jax.evaluation.resampling import disease_weights
 from mda_jax.evaluation.summary import paired_t_test
-from mda_jax.evaluation.views import disease_weights, metric_names, score_fold
+from mda_jax.evaluation.views import metric_names, score_fold
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -47,7 +48,7 @@ def test_views_and_resamples_match_a_plain_computation(small):
     expected = sk.average_precision_score(
         split.positives[split.candidates], scores[split.candidates], sample_weight=weights
     )
-    assert result.resampled["aupr"][7] == pytest.approx(expected, rel=1e-5)
+    assert result.resampled["ranking"]["aupr"][7] == pytest.approx(expected, rel=1e-5)
 
 
 def test_paired_t_test_matches_scipy():

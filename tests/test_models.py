@@ -8,7 +8,7 @@ import pytest
 
 import mda_jax
 from mda_jax.config import Config, make_config
-from mda_jax.data.dataset import Records, Targets
+from mda_jax.data.records import Records, Targets
 from mda_jax.evaluation.experiment import make_training
 from mda_jax.evaluation.metrics import auroc
 from mda_jax.evaluation.protocol import FoldId, Protocol
@@ -55,8 +55,8 @@ def held_out_auroc(name, data, folds):
 
 
 def with_reports(data, kept, rows, columns, year):
-    new = Records(rows, columns, 0 * rows, np.full_like(rows, year), rows % 2 == 0)
-    return replace(data, records=Records(*map(np.concatenate, zip(data.records.select(kept), new, strict=True))))
+    new = Records.of(rows, columns, year=np.full_like(rows, year), causal=rows % 2 == 0)
+    return replace(data, records=Records.joined([data.records.select(kept), new]))
 
 
 @every_model
@@ -144,13 +144,14 @@ def test_nothing_after_the_cut_matters(name, small):
     dated = replace(
         small,
         records=small.records._replace(
-            pmid=small.records.year * 10_000 + rng.integers(40, size=len(small.records.year))
+            pmid=small.records.year * 10_000 + rng.integers(40, size=len(small.records.year)),
+            year=0 * small.records.year,
         ),
     )
 
     def future(seed):
         rng = np.random.default_rng(seed)
-        data = with_reports(dated, dated.records.year <= 2018, *rng.integers(small.shape, size=(200, 2)).T, year=2020)
+        data = with_reports(dated, small.records.year <= 2018, *rng.integers(small.shape, size=(200, 2)).T, year=0)
         data = replace(
             data, records=data.records._replace(pmid=np.where(data.records.pmid, data.records.pmid, 30_000_000 + seed))
         )

@@ -2,7 +2,8 @@ import pytest
 
 import mda_jax
 from mda_jax.data.names import standard_mirna_name
-from mda_jax.readers.mesh import bundled_mesh, read_mtrees
+from mda_jax.readers.hierarchy import bundled_hierarchy
+from mda_jax.readers.mesh import read_mtrees
 from mda_jax.readers.mirbase import load_mirbase
 
 
@@ -25,7 +26,7 @@ from mda_jax.readers.mirbase import load_mirbase
     ],
 )
 def test_diseases_resolve_exactly_or_not_at_all(name, identifier):
-    assert bundled_mesh().resolve(name) == identifier
+    assert bundled_hierarchy().keys_of(name) == ([identifier] if identifier else [])
 
 
 def test_most_real_diseases_resolve(samples):

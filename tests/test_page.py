@@ -64,10 +64,8 @@ def test_search_sort_reasons_and_links(page, named_run):
     page.click("th >> text=specificity")
     specificities = list(map(float, column(page, 4)))
     assert specificities == sorted(specificities, reverse=True)
-    page.click("td >> text=hsa-mir-10b")
-    expect(page.locator(".reasons")).to_contain_text(
-        "Already reported for a parent diseaseCarcinoma, Bronchogenic: PMID"
-    )
+    page.click("td >> text=hsa-mir-200a")
+    expect(page.locator(".reasons")).to_contain_text("Related miRNAs known in this diseasehsa-mir-200b: PMID")
     assert page.locator(".reasons a").first.get_attribute("href").startswith("https://pubmed.ncbi.nlm.nih.gov/20")
     type_query(page, "gout")
     expect(page.locator("#matches")).to_contain_text("--disease=D006073")

@@ -94,21 +94,21 @@ def test_every_way_of_saving_gives_the_same_data(saved, form, name):
 
 BAD = {
     "is empty": " \n\n",
-    "single column": "mirna\nhsa-mir-21\nhsa-mir-17\n",
+    "It needs two columns": "mirna\nhsa-mir-21\nhsa-mir-17\n",
     "no rows of pairs": "mirna,disease\n",
     "row 3: '1-Mar' is a date": "gene,disease\nTP53,Asthma\n1-Mar,Gout\n",
     "row 2: '2024-09-02' is a date": workbook([["gene", "disease"], [datetime.date(2024, 9, 2), "Gout"]]),
     "row 3 has 3 cells": "mirna,disease\nhsa-mir-1,Gout\nhsa-mir-21,Carcinoma, Renal Cell\n",
-    "row 2 has 3 cells": "hsa-mir-1,Gout\nhsa-mir-21,Carcinoma, Renal Cell\n",
+    "row 2: 'Carcinoma, Renal Cell' is split": "hsa-mir-1,Gout\nhsa-mir-21,Carcinoma, Renal Cell\n",
     "row 2: a quotation mark is not closed": 'mirna,disease\nhsa-mir-1,"Gout\nhsa-mir-2,Asthma\n',
     "row 2: a quotation mark joins": 'mirna,disease\nhsa-mir-1,"Gout\nhsa-mir-2,Asthma"\n',
-    "row 2: 'maybe' is not 0 or 1": "mirna,disease,label\nhsa-mir-1,Gout,maybe\n",
+    "row 2: 'maybe' is not a yes or a no": "mirna,disease,label\nhsa-mir-1,Gout,maybe\n",
     r"row 2: '2.3E\+07' is not a PubMed ID": "mirna,disease,pmid\nhsa-mir-1,Gout,2.3E+07\n",
-    "set data.columns.label=3": "mirna,disease,found\nhsa-mir-1,Gout,1\nhsa-mir-2,Gout,0\n",
-    "row 2 has 4 cells": "mirna,disease,note\nhsa-mir-21,Carcinoma, Renal Cell,\n",
+    "If so, add `columns={'label': '3'}`": "mirna,disease,found\nhsa-mir-1,Gout,1\nhsa-mir-2,Gout,0\n",
+    "row 2: .* is split over two cells": "mirna,disease,note\nhsa-mir-21,Carcinoma, Renal Cell,\n",
     "row 3: 'NA' is not a number": ",Gout,Asthma\nhsa-mir-1,0,1\nhsa-mir-2,NA,1\n",
     "no association": "mirna,disease,label\nhsa-mir-1,Gout,0\n",
-    "Name one with data.sheet": workbook(CLEAN, CLEAN),
+    "add `sheet=": workbook(CLEAN, CLEAN),
     "not a readable workbook": workbook(CLEAN)[:200],
     "neither text nor a workbook": bytes(range(256)) * 3 + b"\0",
     "without names": "0,1,0\n1,0,0\n",
@@ -128,7 +128,7 @@ def test_the_account_adds_up_and_first_spellings_are_kept(saved):
     rows = (
         "mirna,disease,label\nhsa-miR-21, Gout ,1\nHSA-MIR-21,gout,1\nhsa-mir-1,Gout,0\n,Gout,1\nhsa-mir-1,Odd  one,1\n"
     )
-    data = load_dataset(saved(rows))
+    data = load_dataset(saved(rows), blanks="skip")
     assert (data.mirnas, data.diseases) == (("hsa-mir-1", "hsa-miR-21"), ("Gout", "Odd one"))
     assert data.known.tolist() == [[False, True], [True, False]]
     detail = json.loads(json.dumps(account_detail(data)))
@@ -148,7 +148,7 @@ def test_a_merged_cell_names_every_row_beside_it(tmp_path):
 
 def test_a_name_wins_over_a_mesh_column_that_disagrees(saved):
     data = load_dataset(saved("mirna,disease,mesh_name\na,Heart Failure,Heart Diseases\na,Odd one,Gout\n"))
-    assert data.annotations.descriptors == ("D006333", "D006073") and "disagree" in data.account.notes[0]
+    assert data.annotations.descriptors == ("D006333", "D006073") and "disagree" in " ".join(data.account.notes)
 
 
 def test_columns_can_be_set_and_other_entities_work(saved):
@@ -158,7 +158,7 @@ def test_columns_can_be_set_and_other_entities_work(saved):
         ("hotair", "asthma"),
     }
     assert load_dataset(saved("Gout,aspirin\nAsthma,heparin\n")).mirnas == ("aspirin", "heparin")
-    with pytest.raises(InputError, match=r"but .* has: left, right"):
+    with pytest.raises(InputError, match=r"but .* has the columns 1 .left., 2 .right."):
         load_dataset(saved("left,right\na,b\n"), columns={"mirna": "nope"})
 
 
@@ -177,7 +177,7 @@ def test_random_data_round_trips_through_every_reader(saved, seed):
     rng = np.random.default_rng(seed)
     mirnas = [f"hsa-mir-{number}" for number in rng.choice(900, rng.integers(3, 9), replace=False) + 1]
     diseases = [
-        f"D{at} {''.join(rng.choice([*'ab é,;|=<', chr(34)], 6))}z".replace("  ", "_")
+        f"D{at} {''.join(rng.choice([*'ab é,=<', chr(34)], 6))}z".replace("  ", "_")
         for at in range(rng.integers(9, 14))
     ]
     diseases = [" ".join(name.split()) for name in diseases]
@@ -224,10 +224,12 @@ def test_a_users_similarity_is_aligned_by_name(saved):
 def test_a_similarity_made_of_the_labels_is_refused(saved, small, disguise):
     def with_similarity(matrix):
         path = saved(pd.DataFrame(matrix, small.mirnas, small.mirnas).to_csv(), "s.csv")
-        return mda_jax.from_array(small.known, small.mirnas, small.diseases, mirna_similarity=path)
+        return mda_jax.from_array(
+            small.known, small.mirnas, small.diseases, mirna_similarity=path, similarity_is_independent=True
+        )
 
     leaky = with_similarity(disguise(interaction_kernel(small.known)))
-    with pytest.raises(InputError, match="would leak"):
+    with pytest.raises(InputError, match="matches the interaction-profile kernel"):
         mda_jax.cross_validate(leaky, "knn")
     assert "warning" in mda_jax.cross_validate(leaky, "knn", features="all_known").summary
     assert mda_jax.cross_validate(with_similarity(np.random.default_rng(0).random((48, 48))), "knn").summary["models"]

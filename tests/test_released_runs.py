@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import mda_jax
+from mda_jax.data.names import mirna_stem
 
 FOLDER = Path(__file__).parent / "fixtures/format1"
 ANSWERS = json.loads((FOLDER / "answers.json").read_text())
@@ -21,8 +22,9 @@ def test_the_saved_weights_give_the_saved_scores(model):
 @pytest.mark.parametrize("model", ANSWERS)
 @pytest.mark.parametrize("disease", ["Heart Failure", "Small Cell Lung Carcinoma"])
 def test_diseases_inside_and_outside_the_data_keep_their_scores(model, disease):
-    rows = mda_jax.rank(mda_jax.load_run(FOLDER / model), disease, top=5).rows
-    assert {row["mirna"]: row["score"] for row in rows} == pytest.approx(ANSWERS[model][disease], abs=2e-3)
+    rows = mda_jax.rank(mda_jax.load_run(FOLDER / model), disease, top=5, status="all").rows
+    expected = {mirna_stem(name): score for name, score in ANSWERS[model][disease].items()}
+    assert {mirna_stem(row["mirna"]): row["score"] for row in rows} == pytest.approx(expected, abs=2e-3)
 
 
 def test_the_commands_read_it_whole(cli):

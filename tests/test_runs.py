@@ -1,7 +1,10 @@
 """Whole runs through the command line: messages, the folder, resuming, devices and hosts."""
 
 import json
+import shlex
+import signal
 import socket
+import subprocess
 import time
 from pathlib import Path
 
@@ -20,6 +23,19 @@ DMFVAE = "--config=dmfvae_hmdd32:quick", "--config.data.source=demo", "--config.
 
 def metrics(folder):
     return json.loads((Path(folder) / "metrics.json").read_text())
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def wait_until(condition):
+    deadline = time.time() + 120
+    while not condition():
+        assert time.time() < deadline
+        time.sleep(0.005)
 
 
 def finish(process):
@@ -48,6 +64,11 @@ def finish(process):
         ("--config=fusion_time --config.protocol.features=all_known", "train_only"),
         ("--config=demo --config.task=sweep", "sweep.grid"),
         ("--config=dmfvae_hmdd32", "no download: mda-jax --config=demo"),
+        ("--config=demo --config.protocol.repeats=1000000000", "from 1 to 1,000"),
+        ("--config=demo --config.protocol.cut=2015", "means nothing to the pairs split"),
+        ("--config=demo --config.seed=1 --config.seed=2", "--config.seed was given twice"),
+        ("--config=demo --workdir=a --workdir=b", "--workdir was given more than once"),
+        ("rank --run=a --disease=x --disease=y", "--disease was given more than once"),
         ("rnak", "Did you mean rank?"),
     ],
 )
@@ -82,9 +103,10 @@ def test_a_run_folder_is_complete_and_never_overwritten(cli):
 
 def test_a_killed_run_carries_on_to_the_same_result(cli, launch, tmp_path):
     command = *CHEAP, "--config.protocol.repeats=20"
-    process, deadline = launch(*command, f"--workdir={tmp_path / 'killed'}"), time.time() + 120
-    while len(list(tmp_path.glob("killed/jobs/point*"))) < 3 and time.time() < deadline:
-        time.sleep(0.005)
+    process = launch(*command, f"--workdir={tmp_path / 'killed'}")
+    wait_until(lambda: len(list(tmp_path.glob("killed/jobs/point*"))) >= 3)
+    process.send_signal(signal.SIGSTOP)
+    assert "Another process is writing" in cli(*command, "--workdir=killed")[2]
     process.kill()
     process.communicate()
     assert not Path("killed/manifest.json").exists()
@@ -111,10 +133,8 @@ def test_processes_devices_and_hosts_agree(launch, tmp_path):
         )
         assert ours == pytest.approx(theirs, abs=2e-3)
 
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        address = f"127.0.0.1:{probe.getsockname()[1]}"
-    hosts = "--config.hosts.count=2", f"--config.hosts.coordinator={address}", f"--config.hosts.bind={address}"
+    address = f"127.0.0.1:{free_port()}"
+    hosts = "--config.hosts.count=2", f"--config.hosts.coordinator={address}"
     processes = [start("hosts", *hosts, "--config.parallel=pmap", f"--config.hosts.index={at}") for at in range(2)]
     try:
         assert all("Running 5 jobs" in finish(process) for process in processes)
@@ -173,3 +193,42 @@ def test_outside_popularity_scores_like_the_built_in_one(cli):
     assert metrics("scored")["models"]["outside"] == metrics("scored")["models"]["popularity"]
     table.assign(score=mirna)[3:].to_csv("repeat0_fold1_scores.tsv", sep="\t", index=False)
     assert "lacks 3 candidates" in cli(*score, "--workdir=again")[2]
+
+
+def test_ctrl_c_prints_the_command_that_carries_on(cli, launch):
+    process = launch(*CHEAP, "--config.protocol.repeats=10")
+    wait_until(lambda: list(Path().glob("runs/*/jobs/point*")))
+    process.send_signal(signal.SIGINT)
+    command = process.communicate()[1].partition("To carry on: ")[2].splitlines()[0]
+    assert process.returncode == 130 and not list(Path().glob("runs/*/manifest.json"))
+    assert "Carrying on" in subprocess.run(shlex.split(command), check=True, capture_output=True, text=True).stderr
+    assert len(list(Path().glob("runs/*/manifest.json"))) == 1 and not list(Path().glob("runs/*/.*"))
+
+
+def test_a_run_whose_reader_leaves_still_finishes(cli, launch):
+    process = launch(*CHEAP, "--workdir=run")
+    process.stdout.close()
+    process.stderr.close()
+    assert process.wait() == 0 and Path("run/manifest.json").exists()
+
+
+@pytest.mark.parametrize("index", [0, 1])
+def test_a_host_that_never_comes_is_a_clear_error(cli, launch, index):
+    port = free_port()
+    hosts = {"count": 2, "index": index, "coordinator": f"127.0.0.1:{port}", "timeout": 2}
+    process = launch(*CHEAP, "--workdir=run", *(f"--config.hosts.{key}={value}" for key, value in hosts.items()))
+
+    def listening():
+        sockets = [line.split() for file in Path("/proc/net").glob("tcp*") for line in file.read_text().splitlines()]
+        return [own[1] for own in sockets if own[1].endswith(f":{port:04X}") and own[3] == "0A"]
+
+    if index == 0 and Path("/proc/net/tcp").exists():
+        wait_until(listening)
+        assert all("0100007F:" in address for address in listening())  # 127.0.0.1, and not every interface.
+    errors = process.communicate(timeout=60)[1]
+    assert process.returncode == 2 and "Not all 2 hosts came within 2 s" in errors.splitlines()[-1]
+
+
+def test_the_papers_diseases_are_no_requirement(cli):
+    status, _, errors = cli("--config=cnnmda_hmdd20", "--config.model=knn", "--config.data.source=demo")
+    assert status == 0 and "0 of the paper's 15 diseases" in errors

@@ -42,34 +42,44 @@ def test_saved_scores_are_plain_and_reproducible(named_run, prediction):
         ("hepatocellular carcinoma", "Carcinoma, Hepatocellular"),
         ("Alzheimer's", "Alzheimer Disease"),
         ("D008175", "Lung Neoplasms"),
-        ("LUNG  cancer", "Lung Cancer"),
+        ("LUNG  cancer", "Lung Neoplasms"),
     ],
 )
 def test_everyday_names_are_matched_openly(prediction, query, disease):
     shortlist = mda_jax.rank(prediction, query)
     assert shortlist.rows[0]["disease"] == disease and f"matched {disease}" in shortlist.notes[0]
-    assert ("also fit" in shortlist.notes[0]) == disease.startswith("Lung")
+    assert ("are pooled with it" in shortlist.notes[0]) == disease.startswith("Lung")
 
 
 def test_candidates_say_whether_they_are_really_new(prediction):
-    rows = by_mirna(prediction, "Lung Neoplasms")
-    assert not {"hsa-mir-21", "hsa-mir-16-1", "hsa-mir-16-2"} & rows.keys()
+    rows = by_mirna(prediction, "Lung Neoplasms", status="all")
+    assert not {"hsa-mir-21", "hsa-mir-16-1", "hsa-mir-16-2", "hsa-mir-31"} & rows.keys()
     assert len({"hsa-mir-9-1", "hsa-mir-9-2"} & rows.keys()) == 1
-    assert rows["hsa-mir-31"]["status"].startswith("reported for a synonym: Lung Cancer (PMID 20")
-    assert rows["hsa-mir-200b"]["status"].startswith("reported for a narrower disease")
-    assert rows["hsa-mir-122"]["status"] == "new"
-    assert by_mirna(prediction, "NSCLC")["hsa-mir-10b"]["status"].startswith("reported for a parent disease")
-    assert by_mirna(prediction, "NSCLC")["hsa-mir-155"]["status"] == "new"
-    assert by_mirna(prediction, "NSCLC")["hsa-mir-200a"]["related_mirnas_known_here"].startswith("hsa-mir-200b (PMID")
+    assert rows["hsa-mir-200b"]["status"].startswith("reported for a narrower disease: Carcinoma, Non-Small")
+    assert by_mirna(prediction, "Lung Neoplasms").keys() == {name for name in rows if rows[name]["status"] == "new"}
+    notes = mda_jax.rank(prediction, "Lung Neoplasms").notes
+    assert "Left out: 6 already reported under any name; 3 reported for a narrower disease." in notes[0]
+    assert "Not consulted (not in MDA_JAX_DATA): dbDEMC" in " ".join(notes) and "miRBase is missing" in " ".join(notes)
+    narrower = by_mirna(prediction, "NSCLC", status="all")
+    assert narrower["hsa-mir-10b"]["status"].startswith("reported for a parent disease")
+    assert narrower["hsa-mir-122"]["status"] == "new"
+    assert narrower["hsa-mir-200a"]["related_mirnas_known_here"].startswith("hsa-mir-200b (PMID")
     scores = [row["score"] for row in rows.values()]
     assert scores == sorted(scores, reverse=True)
 
 
+def test_the_table_of_all_lists_has_one_list_for_every_name(named_run, prediction):
+    table = pd.read_csv(named_run / "candidates.tsv", sep="\t")
+    lists = table.groupby("disease").mirna.agg(lambda names: [name.removeprefix("'") for name in names])
+    assert lists["Lung Cancer"] == lists["Lung Neoplasms"] == list(by_mirna(prediction, "lung cancer"))
+    assert set(table.status) == {"new"}
+
+
 def test_support_comes_with_its_base_rate_and_coverage(prediction):
-    rows = by_mirna(prediction, "Lung Neoplasms")
+    rows = by_mirna(prediction, "Lung Neoplasms", status="all")
     assert {name for name, row in rows.items() if row["in_lab.csv"] == "supported"} == {"hsa-mir-126", "hsa-mir-221"}
     assert rows["hsa-mir-122"]["in_lab.csv"] == "not supported"
-    [support] = mda_jax.rank(prediction, "Lung Neoplasms", top=2).support
+    [support] = mda_jax.rank(prediction, "Lung Neoplasms", top=2, status="all").support
     assert support.base_rate == 2 / len(rows) and support.popularity_hits == 1
     assert {row["in_lab.csv"] for row in by_mirna(prediction, "Asthma").values()} == {"disease not covered"}
 
@@ -83,7 +93,7 @@ def test_specificity_discounts_fame():
         for order in ("score", "specificity")
     }
     assert len(firsts["specificity"]) > len(firsts["score"])
-    assert 0 < prediction.track_record.chance < prediction.track_record.popularity < 1
+    assert 0 < prediction.track_record.chance < prediction.track_record.popularity < 20
 
 
 def test_a_mesh_disease_outside_the_data_is_answered(prediction):
@@ -96,8 +106,8 @@ def test_rank_by_mirna(cli, named_run):
     status, output, errors = cli("rank", f"--run={named_run}", "--mirna=miR-21-5p", "--format=tsv")
     rows = list(csv.DictReader(io.StringIO(output), delimiter="\t"))
     assert status == 0 and "matched hsa-mir-21" in errors and "pairs.tsv" in errors
-    assert {row["disease"] for row in rows} == {"Lung Cancer", "Alzheimer Disease", "Asthma"}
-    assert [row["rank"] for row in rows] == ["1", "2", "3"] and float(rows[0]["score"]) >= float(rows[1]["score"])
+    assert {row["disease"] for row in rows} == {"Alzheimer Disease", "Asthma"}
+    assert [row["rank"] for row in rows] == ["1", "2"] and float(rows[0]["score"]) >= float(rows[1]["score"])
 
 
 def test_a_locus_that_does_not_exist_is_not_guessed(prediction):
@@ -133,7 +143,11 @@ def test_graphml_has_the_shortlist_and_the_pairs_behind_it(cli, named_run, predi
     kinds = []
     for *ends, kind in graph.edges(data="kind"):
         names = {graph.nodes[end]["kind"]: graph.nodes[end]["name"] for end in ends}
-        assert data.known[data.mirnas.index(names["miRNA"]), data.diseases.index(names["disease"])] == (kind == "known")
+        rows, columns = (
+            data.mirna_identity.rows_named(names["miRNA"]),
+            data.disease_identity.columns_meant(names["disease"]),
+        )
+        assert data.known[np.ix_(rows, columns)].any() == (kind == "known")
         kinds.append(kind)
     assert kinds.count("predicted") == 6 < len(kinds)
 
@@ -189,6 +203,6 @@ def test_the_track_record_equals_a_count_by_hand():
     prediction = mda_jax.fit(data, "popularity")
     record = prediction.track_record
     assert (record.cut, record.diseases, record.all_diseases) == (2010, 2, 33)
-    assert record.score == record.popularity == pytest.approx(3 / 40)
-    assert record.chance == pytest.approx((3 / 31 + 1 / 31) / 2)
+    assert record.score == record.popularity == 1.5
+    assert record.chance == pytest.approx(20 * (3 / 31 + 1 / 31) / 2)
     assert "1.5 of a top 20" in " ".join(mda_jax.rank(prediction, "A").notes)

@@ -5,18 +5,18 @@ from typing import Any
 
 import numpy as np
 
+from mda_jax.analysis import notes
 from mda_jax.analysis.lookup import find_disease, find_mirna
 from mda_jax.analysis.prediction import Prediction
-from mda_jax.analysis.shortlist import ORDERS, Candidate, Cell, Ranker, Support
-from mda_jax.data.dataset import LAST_YEAR
+from mda_jax.analysis.shortlist import ORDERS, STATUSES, Candidate, Pair, Ranker, Support
+from mda_jax.data.novelty import Status
 from mda_jax.errors import InputError
 
 SUPPORT_WORDS = {True: "supported", False: "not supported", None: "disease not covered"}
 EARLIER_WORDS = {
-    "synonym": "reported for a synonym",
-    "narrower": "reported for a narrower disease",
-    "broader": "reported for a parent disease",
-    "vaguer name": "reported under a vaguer miRNA name",
+    Status.NARROWER: "reported for a narrower disease",
+    Status.PARENT: "reported for a parent disease",
+    Status.VAGUE: "reported under a vaguer miRNA name",
 }
 PMIDS_SHOWN = 3
 
@@ -29,6 +29,7 @@ class Shortlist:
     support: list[Support]  # Empty when the list is of diseases.
     ranker: Ranker
     by_disease: bool
+    status: str
 
     def __repr__(self) -> str:
         lines = [
@@ -43,92 +44,60 @@ class Shortlist:
 
 
 def rank(
-    prediction: Prediction, disease: str = "", *, mirna: str = "", top: int = 20, order: str = "score"
+    prediction: Prediction,
+    disease: str = "",
+    *,
+    mirna: str = "",
+    top: int = 20,
+    order: str = "score",
+    status: str = "new",
 ) -> Shortlist:
-    """The best miRNAs for a disease, or the best diseases for a miRNA, by `score` or `specificity`."""
+    """The best miRNAs for a disease, or the best diseases for a miRNA, by `score` or `specificity`.
+
+    `status="all"` adds the pairs that are published in effect, and the names that cannot be ordered.
+    """
     if bool(disease.strip()) == bool(mirna.strip()):
         raise InputError("Name either a disease or a miRNA.")
-    if top < 1 or order not in ORDERS:
-        raise InputError(f"top must be at least 1, and order one of {', '.join(ORDERS)}.")
-    return _by_disease(prediction, disease, top, order) if disease.strip() else _by_mirna(prediction, mirna, top, order)
+    if top < 1 or order not in ORDERS or status not in STATUSES:
+        raise InputError(f"top must be at least 1, order one of {', '.join(ORDERS)}, and status new or all.")
+    answer = _by_disease if disease.strip() else _by_mirna
+    return answer(prediction, disease.strip() or mirna.strip(), top, order, status)
 
 
-def _by_disease(prediction: Prediction, query: str, top: int, order: str) -> Shortlist:
-    column, descriptor, matched = find_disease(prediction.data, query)
-    if column is None:
+def open_disease(prediction: Prediction, query: str) -> tuple[Ranker, int, str]:
+    """A ranker that has the disease, the disease's number in it, and a note on what the query matched."""
+    key, matched = find_disease(prediction.data, query)
+    if key not in prediction.data.disease_identity.group_with:
         from mda_jax.analysis.unseen import with_disease  # Imports JAX, which a disease in the data never needs.
 
-        prediction, column = with_disease(prediction, descriptor), len(prediction.data.diseases)
-    ranker, data = Ranker(prediction), prediction.data
-    rows = ranker.ordered(column, order)[:top].tolist()
-    n_known = int(data.known[:, column].sum())
-    standing = (
-        f"Its {n_known} known miRNAs are left out, with their other loci and spellings."
-        if n_known
-        else f"It has no known miRNA in {data.release}, so this list rests on related diseases and popularity."
-    )
-    support = ranker.support(column, rows)
-    notes = [
-        f"{matched} {standing}",
-        *(support_sentence(own, len(rows)) for own in support),
-        *general_notes(prediction, order),
+        prediction = with_disease(prediction, key)
+    return Ranker(prediction), prediction.data.disease_identity.group_with[key], matched
+
+
+def _by_disease(prediction: Prediction, query: str, top: int, order: str, status: str) -> Shortlist:
+    ranker, disease, matched = open_disease(prediction, query)
+    mirnas = ranker.ordered(disease, order, status)[:top].tolist()
+    support = ranker.support(disease, mirnas, status)
+    sentences = [
+        f"{matched} {notes.standing(ranker, disease, status)}",
+        *(notes.support_sentence(own, len(mirnas)) for own in support),
+        *notes.general_notes(prediction, order),
     ]
-    title = f"miRNAs to test in {data.diseases[column]}, by {order}"
-    return Shortlist(title, notes, ranker.describe(column, rows), support, ranker, by_disease=True)
+    title = f"miRNAs to test in {ranker.disease_names[disease]}, by {order}"
+    return Shortlist(title, sentences, ranker.describe(disease, mirnas), support, ranker, True, status)
 
 
-def _by_mirna(prediction: Prediction, query: str, top: int, order: str) -> Shortlist:
-    row, _, matched = find_mirna(prediction.data, query)
-    assert row is not None
+def _by_mirna(prediction: Prediction, query: str, top: int, order: str, status: str) -> Shortlist:
+    mirna, matched = find_mirna(prediction.data, query)
     ranker = Ranker(prediction)
-    columns = np.flatnonzero(~ranker.covered[row])
-    key = (
-        prediction.scores[row, columns]
-        if order == "score"
-        else np.array([ranker.specificity(at)[row] for at in columns.tolist()])
-    )
-    candidates = [ranker.describe(at, [row])[0] for at in columns[np.argsort(-key, kind="stable")[:top]].tolist()]
-    left_out = (
-        f"Its {len(prediction.data.diseases) - len(columns)} known diseases, under any locus or spelling, are left out."
-    )
-    notes = [f"{matched} {left_out}", *general_notes(prediction, None)]
-    return Shortlist(
-        f"Diseases to test for {prediction.data.mirnas[row]}, by {order}",
-        notes,
-        candidates,
-        [],
-        ranker,
-        by_disease=False,
-    )
-
-
-def support_sentence(support: Support, shown: int) -> str:
-    if support.base_rate is None:
-        return f"{support.source} does not cover this disease."
-    return (
-        f"{support.source} lists {support.hits} of these {shown}. It lists {support.popularity_hits} of the "
-        f"{shown} most popular candidates, and {support.base_rate:.1%} of all candidates."
-    )
-
-
-def general_notes(prediction: Prediction, order: str | None) -> list[str]:
-    """What holds for every answer of a run; with an `order`, also how such lists fared in the past."""
-    notes = [
-        f"Data: {prediction.data.release}; model: {prediction.model}. 'New' means only that this release has no "
-        "report. Scores put candidates in order; they are not probabilities."
-    ]
-    record = prediction.track_record
-    if order and record:
-        cut = f"PMID {record.cut:,}" if record.cut > LAST_YEAR else record.cut
-        hits = 20 * getattr(record, order)
-        notes.append(
-            f"Track record: trained on reports up to {cut}, {hits:.1f} of a top 20 by {order} "
-            f"were reported later (popularity {20 * record.popularity:.1f}, chance {20 * record.chance:.1f}), "
-            f"averaged over the {record.diseases} of {record.all_diseases} diseases that gained any miRNA."
-        )
-    elif order:
-        notes.append("No track record was measured: that needs data with PMIDs or years, and predict.backtest.")
-    return notes
+    everyone = range(len(ranker.columns))
+    diseases = [disease for disease in everyone if ranker.offered(disease, status)[mirna]]
+    key = ranker.scores[mirna, diseases] if order == "score" else [ranker.specificity(at)[mirna] for at in diseases]
+    candidates = [ranker.describe(diseases[at], [mirna])[0] for at in np.argsort(np.negative(key), kind="stable")[:top]]
+    left_out = notes.left_out(ranker, np.array([ranker.statuses(disease)[mirna] for disease in everyone]), status)
+    sentences = [f"{matched} {left_out}", *notes.general_notes(prediction, None)]
+    title = f"Diseases to test for {ranker.mirna_names[mirna]}, by {order}"
+    return Shortlist(title, sentences, candidates, [], ranker, False, status)
 
 
 def header(ranker: Ranker) -> list[str]:
@@ -142,35 +111,44 @@ def header(ranker: Ranker) -> list[str]:
     ]
 
 
-def cite(ranker: Ranker, name: str, cell: Cell, papers: int = PMIDS_SHOWN) -> str:
-    pmids = ranker.pmids(cell)[:papers]
+def cite(ranker: Ranker, candidate: Candidate, pair: Pair, papers: int = PMIDS_SHOWN) -> str:
+    """A known pair, by the names in which it differs from the candidate."""
+    names = [ranker.mirna_names[pair[0]]] if pair[0] != candidate.mirna else []
+    name = " in ".join(names + ([ranker.disease_names[pair[1]]] if pair[1] != candidate.disease else []))
+    pmids = ranker.pmids(pair)[:papers]
     return f"{name} (PMID {', '.join(map(str, pmids))})" if pmids else name
 
 
-def status(ranker: Ranker, candidate: Candidate, papers: int = PMIDS_SHOWN) -> str:
-    if candidate.earlier is None:
-        return "new"
-    relation, (row, column) = candidate.earlier
-    name = ranker.data.mirnas[row] if column == candidate.column else ranker.data.diseases[column]
-    return f"{EARLIER_WORDS[relation]}: {cite(ranker, name, (row, column), papers)}"
+def earlier_report(ranker: Ranker, candidate: Candidate) -> Pair | None:
+    """The known pair by which a candidate has in effect been reported already."""
+    return ranker.data.novelty.earlier_report(*candidate[:2]) if candidate.status in EARLIER_WORDS else None
+
+
+def status_in_words(ranker: Ranker, candidate: Candidate, papers: int = PMIDS_SHOWN) -> str:
+    if earlier := earlier_report(ranker, candidate):
+        return f"{EARLIER_WORDS[candidate.status]}: {cite(ranker, candidate, earlier, papers)}"
+    if candidate.status == Status.LISTED:
+        elsewhere = ranker.published_elsewhere(candidate.disease)
+        return f"listed by {' and '.join(name for name, listed in elsewhere.items() if listed[candidate.mirna])}"
+    return "no miRBase entry of its own" if candidate.status == Status.UNORDERABLE else "new"
 
 
 def table_rows(ranker: Ranker, candidates: list[Candidate]) -> list[list[Any]]:
-    data = ranker.data
+    coverage = ranker.data.coverage
     return [
         [
             place,
-            data.mirnas[own.row],
-            data.diseases[own.column],
+            ranker.mirna_names[own.mirna],
+            ranker.disease_names[own.disease],
             float(f"{own.score:.5g}"),
             round(own.specificity, 2),
-            status(ranker, own),
-            "; ".join(data.annotations.mirnas[own.row].matures),
+            status_in_words(ranker, own),
+            "; ".join(ranker.matures(own.mirna)),
             *(round(value, 2) for value in own.contributions.values()),
-            "; ".join(cite(ranker, data.diseases[cell[1]], cell) for cell in own.cited if cell[0] == own.row),
-            "; ".join(cite(ranker, data.mirnas[cell[0]], cell) for cell in own.cited if cell[0] != own.row),
+            "; ".join(cite(ranker, own, pair) for pair in own.cited if pair[0] == own.mirna),
+            "; ".join(cite(ranker, own, pair) for pair in own.cited if pair[0] != own.mirna),
             *(SUPPORT_WORDS[verdict] for verdict in own.support),
-            data.release,
+            coverage,
         ]
         for place, own in enumerate(candidates, start=1)
     ]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mda_jax.analysis.answers import Shortlist
+from mda_jax.analysis.shortlist import Ranker
 from mda_jax.data.dataset import Dataset
 from mda_jax.errors import InputError
 from mda_jax.readers.downloads import fetch_recorded
@@ -39,20 +40,13 @@ def enrich(shortlist: Shortlist, sets: Sequence[str] = KINDS) -> Enrichment:
 
     if not (shortlist.by_disease and shortlist.candidates):
         raise InputError("Enrichment needs a shortlist of miRNAs. Name a disease that has candidates.")
-    data, column = shortlist.ranker.data, shortlist.candidates[0].column
-    chosen = {candidate.row for candidate in shortlist.candidates}
-    twins = shortlist.ranker.twins
-    # Each miRNA once, under the name that the shortlist has for it.
-    background = (
-        set(shortlist.ranker.ordered(column, "score").tolist()) - {t for row in chosen for t in twins[row]} | chosen
-    )
+    ranker, disease = shortlist.ranker, shortlist.candidates[0].disease
+    chosen = {candidate.mirna for candidate in shortlist.candidates}
+    background = set(ranker.ordered(disease, "score", shortlist.status).tolist())
     terms, notes = [], []
     for kind in sets:
-        members = {name: rows & background for name, rows in _sets(kind, shortlist).items()}
-        # Only a miRNA with a known target can be in a gene set, so the others would inflate every test.
-        universe = (
-            background & set(data.annotations.targets.mirna.tolist()) if _is_of_genes(kind, shortlist) else background
-        )
+        everyone, eligible = _sets(kind, ranker)
+        members, universe = {name: rows & background for name, rows in everyone.items()}, background & eligible
         members = {name: rows for name, rows in members.items() if len(rows) >= _SMALLEST_SET}
         drawn, label = chosen & universe, Path(kind).name
         notes.append(
@@ -71,46 +65,48 @@ def enrich(shortlist: Shortlist, sets: Sequence[str] = KINDS) -> Enrichment:
                 strict=True,
             )
             for (name, rows), figures in zip(members.items(), numbers, strict=True):
-                terms.append(Term(label, name, *figures, "; ".join(data.mirnas[row] for row in sorted(rows & drawn))))
+                terms.append(
+                    Term(label, name, *figures, "; ".join(ranker.mirna_names[row] for row in sorted(rows & drawn)))
+                )
     notes.append(
-        f"The background is every candidate miRNA for {data.diseases[column]} in {data.release}. A shortlist favours "
-        "well-studied miRNAs and was made from the same families and diseases, so this describes it and does not "
-        "confirm it."
+        f"The background is every candidate miRNA for {ranker.disease_names[disease]} in {ranker.data.coverage}. "
+        "A shortlist favours well-studied miRNAs and was made from the same families and diseases, so this "
+        "describes it and does not confirm it."
     )
-    return Enrichment(sorted((term for term in terms if term.in_shortlist), key=lambda term: term.p), notes)
+    return Enrichment(
+        sorted((term for term in terms if term.in_shortlist), key=lambda term: term.p), [*notes, *ranker.data.caveats]
+    )
 
 
-def _sets(kind: str, shortlist: Shortlist) -> dict[str, set[int]]:
-    data = shortlist.ranker.data
+def _sets(kind: str, ranker: Ranker) -> tuple[dict[str, set[int]], set[int]]:
+    """The miRNAs of each set, and those that could be in any."""
+    data, everyone = ranker.data, set(range(len(ranker.rows)))
     if kind in ("families", "clusters"):
-        return _invert(getattr(info, kind) for info in data.annotations.mirnas)
+        infos = data.annotations.mirnas
+        labels = (
+            [label for row in rows for label in getattr(infos[row], kind)] for rows in data.mirna_identity.rows_of
+        )
+        return _invert(labels), everyone
     if kind == "diseases":
-        return _invert([data.diseases[column] for column in np.flatnonzero(row)] for row in data.known)
-    if _is_of_genes(kind, shortlist):
-        targets, regulators = data.annotations.targets, defaultdict(set)
-        for row, gene in zip(targets.mirna.tolist(), targets.gene.tolist(), strict=True):
-            regulators[gene.upper()].add(row)
-        listed = _read_gmt(kind, data) if regulators else {}
-        return {
-            name: {row for gene in genes for row in regulators.get(gene.upper(), ())} for name, genes in listed.items()
-        }
-    same_as = data.mirna_identity.rows_named
-    return {name: {row for own in mirnas for row in same_as(own)} for name, mirnas in _read_gmt(kind, data).items()}
-
-
-def _is_of_genes(kind: str, shortlist: Shortlist) -> bool:
-    """A GMT file is of genes if more of its members are known targets than are the data's miRNAs."""
-    if kind in KINDS:
-        return kind == "functions"
-    data = shortlist.ranker.data
-    members = {member for listed in _read_gmt(kind, data).values() for member in listed}
-    genes = len(
-        {member.upper() for member in members} & {gene.upper() for gene in data.annotations.targets.gene.tolist()}
-    )
-    mirnas = sum(bool(data.mirna_identity.rows_named(member)) for member in members)
-    if not genes + mirnas:
+        return _invert([ranker.disease_names[at] for at in np.flatnonzero(row)] for row in ranker.known), everyone
+    groups, targets, regulators = data.mirna_identity.groups, data.annotations.targets, defaultdict(set)
+    for mirna, gene in zip(groups[targets.mirna].tolist(), targets.gene.tolist(), strict=True):
+        regulators[gene.upper()].add(mirna)
+    listed = _read_gmt(kind, data) if regulators or kind != "functions" else {}
+    members = {member for own in listed.values() for member in own}
+    as_genes = {member: regulators[member.upper()] for member in members if member.upper() in regulators}
+    as_mirnas = {
+        member: set(groups[rows].tolist()) for member in members if (rows := data.mirna_identity.rows_named(member))
+    }
+    if members and not (as_genes or as_mirnas):
         raise InputError(f"{kind} lists none of the data's miRNAs, and none of their known target genes.")
-    return genes > mirnas
+    # Only a miRNA with a known target can be in a gene set, so the others would inflate every test.
+    meant, eligible = (
+        (as_mirnas, everyone) if len(as_mirnas) > len(as_genes) else (as_genes, set().union(*regulators.values()))
+    )
+    return {
+        name: {mirna for member in own for mirna in meant.get(member, ())} for name, own in listed.items()
+    }, eligible
 
 
 def _invert(labels: Iterable[Iterable[str]]) -> dict[str, set[int]]:

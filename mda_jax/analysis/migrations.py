@@ -1,10 +1,50 @@
 """Bringing what an older release saved up to today's format, in memory. The folder is never changed."""
 
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
+from mda_jax.analysis.evidence import Evidence
+from mda_jax.data.storage import pack_hierarchy, unpack_mesh
+from mda_jax.data.time import last_year, report_times
+from mda_jax.readers.hierarchy import with_bundled_names
+from mda_jax.readers.public.hmdd import V4_ALONE
+
+Json = dict[str, Any]
 _DAMPING = 0.95  # Format 1 kept DMFVAE's dense kernel before this share of its mean was taken out.
+
+
+def from_format_1(names: Json, arrays: dict[str, np.ndarray], described: Json) -> tuple[Json, Json]:
+    """The contents of `dataset.json` and `prediction.json`. The diseases are placed in today's hierarchy."""
+    hierarchy = with_bundled_names(unpack_mesh(names))
+    keys, hierarchy = hierarchy.place(names["diseases"], names["descriptors"])
+    pmids = arrays["records.pmid"]
+    caveats = ["This run was made by mda_jax 0.1.0, without the Disease Ontology. Train again for today's lists."]
+    if names["release"] == "HMDD v4.0":
+        caveats.append(V4_ALONE)
+    record = described["track_record"]
+    if record:
+        record = record | {order: 20 * record[order] for order in ("score", "specificity", "popularity", "chance")}
+        caveats.append("Its track record counts pairs that were not new too, and so is too high.")
+    names = names | {
+        "sources": [(names["release"], last_year(report_times(pmids, arrays["records.year"], 0 * pmids)))],
+        "caveats": caveats,
+        "disease_keys": keys,
+        "hierarchy": pack_hierarchy(hierarchy),
+        "similarity_is_independent": False,
+        "texts": {},
+    }
+
+    def evidence(name: str, supported: dict[str, list[int]]) -> Json:
+        """Its diseases were keyed by MeSH ID, or else by wording."""
+        today, placed = hierarchy.place(list(supported))
+        listed: dict[str, list[int]] = {}
+        for key, rows in zip(today, supported.values(), strict=True):
+            listed[key] = sorted({*listed.get(key, ()), *rows})
+        return asdict(Evidence.placed(name, listed, placed, is_literature=name in ("miRCancer", "miR2Disease")))
+
+    return names, described | {"track_record": record, "evidence": [evidence(**own) for own in described["evidence"]]}
 
 
 def weights_from_format_1(model: str, weights: dict[str, np.ndarray]) -> dict[str, np.ndarray]:

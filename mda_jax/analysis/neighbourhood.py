@@ -2,21 +2,26 @@
 
 import networkx as nx
 
-from mda_jax.analysis.answers import Shortlist, status
+from mda_jax.analysis.answers import Shortlist, earlier_report, status_in_words
+from mda_jax.data.names import tidy
 
 
 def neighbourhood(shortlist: Shortlist) -> nx.Graph:
-    """Nodes have `name` and `kind`. An edge is `predicted`, with rank and score, or `known`, with PMIDs."""
-    ranker, data = shortlist.ranker, shortlist.ranker.data
-    graph = nx.Graph(name=shortlist.title, data_release=data.release)
+    """Nodes have `name` and `kind`. An edge is `predicted`, with rank and score, or `known`, with PMIDs.
 
-    def link(row: int, column: int, **attributes: object) -> None:
-        graph.add_node(f"mirna{row}", name=data.mirnas[row], kind="miRNA")
-        graph.add_node(f"disease{column}", name=data.diseases[column], kind="disease")
-        graph.add_edge(f"mirna{row}", f"disease{column}", **attributes)
+    Text is tidied, since XML has no way to write a control character.
+    """
+    ranker = shortlist.ranker
+    graph = nx.Graph(name=tidy(shortlist.title), data_release=tidy(ranker.data.coverage))
+
+    def link(mirna: int, disease: int, **attributes: object) -> None:
+        graph.add_node(f"mirna{mirna}", name=tidy(ranker.mirna_names[mirna]), kind="miRNA")
+        graph.add_node(f"disease{disease}", name=tidy(ranker.disease_names[disease]), kind="disease")
+        graph.add_edge(f"mirna{mirna}", f"disease{disease}", **attributes)
 
     for place, own in enumerate(shortlist.candidates, start=1):
-        link(own.row, own.column, kind="predicted", rank=place, score=own.score, status=status(ranker, own))
-        for cell in [*own.cited, *(own.earlier or ())[1:]]:
-            link(*cell, kind="known", pmids=" ".join(map(str, ranker.pmids(cell))))
+        status = tidy(status_in_words(ranker, own))
+        link(own.mirna, own.disease, kind="predicted", rank=place, score=own.score, status=status)
+        for pair in filter(None, [*own.cited, earlier_report(ranker, own)]):
+            link(*pair, kind="known", pmids=" ".join(map(str, ranker.pmids(pair))))
     return graph

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -21,10 +21,10 @@ from mda_jax.runs import Run
 
 
 class TrackRecord(NamedTuple):
-    """How the top 20s of a model trained up to `cut` fared. The last four are shares that were reported later."""
+    """How the top 20s of a model trained up to `cut` fared. The last four are later hits in a list."""
 
     cut: int
-    diseases: int  # Those that gained any miRNA, over which the shares are taken.
+    diseases: int  # Those that gained any miRNA, over which the hits are averaged.
     all_diseases: int
     score: float
     specificity: float
@@ -77,7 +77,7 @@ class Prediction:
         described = {"model": self.model, "settings": self.settings, "track_record": record}
         write_json(
             folder / "prediction.json",
-            described | {"evidence": [e._asdict() for e in self.evidence]},
+            described | {"evidence": list(map(asdict, self.evidence))},
             indent=None,
         )
 
@@ -88,6 +88,9 @@ def load_run(path: str | os.PathLike[str]) -> Prediction:
     if run.manifest["config"].get("task") != "predict":
         raise InputError(f"{run.path} holds an evaluation, not predictions. Make some: mda-jax --config=predict")
     described, reasons = run.json("prediction.json"), run.arrays("reasons.npz")
+    names, arrays = run.json("dataset.json"), run.arrays("dataset.npz")
+    if run.version == 1:
+        names, described = migrations.from_format_1(names, arrays, described)
 
     @cache
     def weights() -> dict[str, np.ndarray]:
@@ -95,7 +98,7 @@ def load_run(path: str | os.PathLike[str]) -> Prediction:
         return migrations.weights_from_format_1(described["model"], saved) if run.version == 1 else saved
 
     return Prediction(
-        data=unpack(run.json("dataset.json"), run.arrays("dataset.npz")),
+        data=unpack(names, arrays),
         model=described["model"],
         settings=described["settings"],
         scores=run.arrays("scores.npz")["scores"],

@@ -1,29 +1,36 @@
-"""Ordering a prediction's candidates, and giving each its reasons."""
+"""Ordering a prediction's candidates, and giving each its reasons.
+
+A miRNA and a disease are numbered by their groups in `data/identity.py`, so that all names get one answer.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from mda_jax.analysis.prediction import Prediction
+from mda_jax.data.names import mirna_stem
+from mda_jax.data.novelty import Status
 
 ORDERS = ("score", "specificity")
+STATUSES = ("new", "all")
 _CITED = 2  # Known pairs cited on each side.
 _LEAST_RELATEDNESS = 0.1
 _RANK_DAMPING = 10  # Keeps a move from 3rd to 1st from outweighing one from 200th to 20th.
 
-Cell = tuple[int, int]
+Pair = tuple[int, int]  # A miRNA and a disease.
 
 
 class Candidate(NamedTuple):
-    row: int
-    column: int
+    mirna: int
+    disease: int
     score: float
     specificity: float  # log2 of how many times higher it ranks here than its fame alone would put it.
     contributions: dict[str, float]  # Against the disease's average candidate.
-    earlier: tuple[str, Cell] | None  # How, and where, it has in effect been reported already.
-    cited: list[Cell]  # Known pairs: this miRNA with related diseases, then related miRNAs with this disease.
+    status: Status
+    cited: list[Pair]  # Known pairs: this miRNA with related diseases, then related miRNAs with this disease.
     support: list[bool | None]  # For each source of evidence; None where it does not cover the disease.
 
 
@@ -50,111 +57,140 @@ def _places(values: np.ndarray) -> np.ndarray:
 class Ranker:
     def __init__(self, prediction: Prediction) -> None:
         self.prediction, self.data = prediction, prediction.data
-        identity = self.data.mirna_identity
-        self.twins = [identity.rows_of[group] for group in identity.groups]
-        # Known, or only another locus, spelling or vaguer name of a known miRNA.
-        self.covered = np.array(
-            [
-                self.data.known[[*rows, *identity.members.get(row, ())]].any(axis=0)
-                for row, rows in enumerate(self.twins)
-            ]
-        )
-        self._degrees = self.data.known.sum(axis=1)
-        self._has_twin = np.array([len(rows) > 1 for rows in self.twins])
-        self._vaguer = defaultdict(list)
-        for generic, members in self.data.mirna_identity.members.items():
-            for member in members:
-                self._vaguer[member].append(generic)
-        self._pmids = defaultdict(list)
-        for row, column, pmid in zip(*(field.tolist() for field in self.data.records[:3]), strict=True):
-            if pmid:
-                self._pmids[row, column].append(pmid)
+        data, self.known = self.data, self.data.novelty.known
+        by_row, by_column = data.known.sum(axis=1), data.known.sum(axis=0)
+        is_current = [
+            stem in map(mirna_stem, info.loci)
+            for stem, info in zip(data.mirna_identity.stems, data.annotations.mirnas, strict=True)
+        ]
+        # Each goes by its most used name; a miRNA's must be one that miRBase has not replaced.
+        self.rows = [max(rows, key=lambda row: (is_current[row], by_row[row])) for rows in data.mirna_identity.rows_of]
+        self.columns = [max(columns, key=by_column.__getitem__) for columns in data.disease_identity.columns_of]
+        self.mirna_names = [data.mirnas[row] for row in self.rows]
+        self.disease_names = [data.diseases[column] for column in self.columns]
+        self.scores = data.novelty.pooled(prediction.scores)
+        self.degrees = self.known.sum(axis=1)
+        self.statuses = cache(self._statuses)
 
-    def pmids(self, cell: Cell) -> list[int]:
+    @cached_property
+    def _pmids(self) -> dict[Pair, set[int]]:
+        records, papers = self.data.records, defaultdict(set)
+        groups = self.data.mirna_identity.groups[records.mirna], self.data.disease_identity.groups[records.disease]
+        for mirna, disease, pmid in zip(groups[0].tolist(), groups[1].tolist(), records.pmid.tolist(), strict=True):
+            papers[mirna, disease].add(pmid)
+        return papers
+
+    def pmids(self, pair: Pair) -> list[int]:
         """The papers on a known pair, the latest first."""
-        return sorted(self._pmids.get(cell, ()), reverse=True)
+        return sorted(self._pmids.get(pair, set()) - {0}, reverse=True)
 
-    def specificity(self, column: int) -> np.ndarray:
-        """(miRNAs,); 0 for those that are not candidates."""
-        is_open, ratios = ~self.covered[:, column], np.zeros(len(self.data.mirnas))
-        by_fame, here = (
-            _places(self.prediction.fame[is_open]),
-            _places(self.prediction.scores[is_open, column]),
-        )
+    def matures(self, mirna: int) -> tuple[str, ...]:
+        return self.data.annotations.mirnas[self.rows[mirna]].matures
+
+    def _marked(self, rows: Sequence[int] | set[int]) -> np.ndarray:
+        marked = np.zeros(len(self.rows), bool)
+        marked[self.data.mirna_identity.groups[list(rows)]] = True
+        return marked
+
+    def supported(self, disease: int) -> list[np.ndarray | None]:
+        """For each source of evidence, the miRNAs (miRNAs,) that it lists for a disease or a narrower form."""
+        key, sources = self.data.disease_identity.keys[disease], self.prediction.evidence
+        return [self._marked(own.supported[key]) if key in own.supported else None for own in sources]
+
+    def published_elsewhere(self, disease: int) -> dict[str, np.ndarray]:
+        """The miRNAs (miRNAs,) that each database of findings has for a disease, a narrower form or a parent."""
+        key = self.data.disease_identity.keys[disease]
+        parents = self.data.annotations.hierarchy.parents(key)
+        return {
+            source.name: self._marked(
+                source.supported.get(key, set()).union(*(source.listed.get(p, ()) for p in parents))
+            )
+            for source in self.prediction.evidence
+            if source.is_literature
+        }
+
+    def _statuses(self, disease: int) -> np.ndarray:
+        """(miRNAs,): a `Status` for each."""
+        statuses = self.data.novelty.statuses(disease)
+        for listed in self.published_elsewhere(disease).values():
+            statuses[listed & (statuses == Status.NEW)] = Status.LISTED
+        return statuses
+
+    def offered(self, disease: int, status: str) -> np.ndarray:
+        """(miRNAs,) bool: those that a list of `new` or of `all` candidates may hold."""
+        return self.statuses(disease) == Status.NEW if status == "new" else self.statuses(disease) < Status.KNOWN
+
+    def specificity(self, disease: int) -> np.ndarray:
+        """(miRNAs,); 0 for those that are known."""
+        is_open, ratios = self.offered(disease, "all"), np.zeros(len(self.rows))
+        by_fame, here = _places(self.prediction.fame[self.rows][is_open]), _places(self.scores[is_open, disease])
         ratios[is_open] = np.log2((by_fame + _RANK_DAMPING) / (here + _RANK_DAMPING))
         return ratios
 
-    def ordered(self, column: int, order: str) -> np.ndarray:
-        """A disease's candidate rows by `score`, `specificity` or `popularity`; a miRNA's loci appear once."""
-        scores = self.prediction.scores[:, column]
-        key = self.specificity(column) if order == "specificity" else self._degrees if order == "popularity" else scores
-        rows = np.argsort(-key, kind="stable")
-        rows = rows[~self.covered[rows, column]]
-        repeats: set[int] = set()
-        keep = np.ones(len(key), bool)
-        for row in rows[self._has_twin[rows]].tolist():
-            keep[row] = row not in repeats
-            if keep[row]:
-                repeats.update(self.twins[row])
-        return rows[keep[rows]]
+    def ordered(self, disease: int, order: str, status: str = "new") -> np.ndarray:
+        """A disease's candidates by `score`, `specificity` or `popularity`."""
+        scores = self.scores[:, disease]
+        key = self.specificity(disease) if order == "specificity" else self.degrees if order == "popularity" else scores
+        mirnas = np.argsort(-key, kind="stable")
+        return mirnas[self.offered(disease, status)[mirnas]]
 
-    def listed(self, column: int) -> list[set[int] | None]:
-        """For each source of evidence, the rows that it lists for a disease."""
-        key = self.data.disease_identity.keys[column]
-        return [set(source.supported[key]) if key in source.supported else None for source in self.prediction.evidence]
-
-    def describe(self, column: int, rows: list[int]) -> list[Candidate]:
-        prediction, known = self.prediction, self.data.known
-        specificity, listed = self.specificity(column), self.listed(column)
-        is_open = ~self.covered[:, column]
-        parts = {name: part[:, column].astype(float) for name, part in prediction.contributions.items()}
-        parts = {name: part - part[is_open].sum() / max(1, is_open.sum()) for name, part in parts.items()}
-        kindred = self.data.disease_identity.kindred(column)
-        reported = self.covered[rows][:, [other for other, _ in kindred]]
-
-        closest = np.argsort(-prediction.disease_relatedness[column].astype(np.float32), kind="stable")
-        closest = closest[prediction.disease_relatedness[column, closest] >= _LEAST_RELATEDNESS]
-        has_close = known[rows][:, closest]
-        partners = np.flatnonzero(known[:, column])
-        nearness = prediction.mirna_relatedness[rows][:, partners].astype(np.float32)
-        nearest = np.argsort(-nearness, axis=1, kind="stable")[:, :_CITED]
-
-        candidates = []
-        for at, row in enumerate(rows):
-            cited = [(row, other) for other in closest[has_close[at]][:_CITED].tolist()]
-            cited += [(int(partners[k]), column) for k in nearest[at] if nearness[at, k] >= _LEAST_RELATEDNESS]
-            candidates.append(
-                Candidate(
-                    row,
-                    column,
-                    float(prediction.scores[row, column]),
-                    float(specificity[row]),
-                    {name: float(part[row]) for name, part in parts.items()},
-                    self._earlier(row, column, kindred[reported[at].argmax()] if reported[at].any() else None),
-                    cited,
-                    [None if own is None else row in own for own in listed],
-                )
+    def describe(self, disease: int, mirnas: list[int]) -> list[Candidate]:
+        specificity, supported = self.specificity(disease), self.supported(disease)
+        contributions, cited = self._contributions(disease, mirnas), self._cited(disease, mirnas)
+        return [
+            Candidate(
+                mirna,
+                disease,
+                float(self.scores[mirna, disease]),
+                float(specificity[mirna]),
+                {name: part[at] for name, part in contributions.items()},
+                Status(self.statuses(disease)[mirna]),
+                cited[at],
+                [None if own is None else bool(own[mirna]) for own in supported],
             )
-        return candidates
+            for at, mirna in enumerate(mirnas)
+        ]
 
-    def _earlier(self, row: int, column: int, kindred: tuple[int, str] | None) -> tuple[str, Cell] | None:
-        known = self.data.known
-        if kindred:
-            other, relation = kindred
-            same = [row, *self.twins[row], *self.data.mirna_identity.members.get(row, ())]
-            return relation, (next(own for own in same if known[own, other]), other)
-        return next((("vaguer name", (own, column)) for own in self._vaguer.get(row, ()) if known[own, column]), None)
+    def _contributions(self, disease: int, mirnas: list[int]) -> dict[str, list[float]]:
+        """Those of the pair of names that scores best."""
+        identity, columns = self.data.mirna_identity, self.data.disease_identity.columns_of[disease]
+        scores = self.prediction.scores[:, columns]
+        best_column, best = np.array(columns)[scores.argmax(axis=1)], scores.max(axis=1)
+        rows = [max(identity.rows_of[mirna], key=best.__getitem__) for mirna in mirnas]
+        is_open = self.offered(disease, "all")[identity.groups]
+        parts = {
+            name: part[np.arange(len(best)), best_column].astype(float)
+            for name, part in self.prediction.contributions.items()
+        }
+        return {
+            name: (part[rows] - part[is_open].sum() / max(1, is_open.sum())).tolist() for name, part in parts.items()
+        }
 
-    def support(self, column: int, rows: Sequence[int]) -> list[Support]:
-        everyone = self.ordered(column, "popularity").tolist()
+    def _cited(self, disease: int, mirnas: list[int]) -> list[list[Pair]]:
+        relatedness = self.prediction.disease_relatedness[self.columns[disease], self.columns].astype(np.float32)
+        closest = np.argsort(-relatedness, kind="stable")[: np.sum(relatedness >= _LEAST_RELATEDNESS)]
+        has_close = self.known[mirnas][:, closest]
+        partners, rows = np.flatnonzero(self.known[:, disease]), np.array(self.rows)
+        nearness = self.prediction.mirna_relatedness[np.ix_(rows[mirnas], rows[partners])].astype(np.float32)
+        nearest = np.argsort(-nearness, axis=1, kind="stable")[:, :_CITED]
+        return [
+            [(mirna, other) for other in closest[has_close[at]][:_CITED].tolist()]
+            + [(int(partners[k]), disease) for k in nearest[at] if nearness[at, k] >= _LEAST_RELATEDNESS]
+            for at, mirna in enumerate(mirnas)
+        ]
+
+    def support(self, disease: int, mirnas: list[int], status: str) -> list[Support]:
+        """A database of findings is left out of a list of new pairs, none of which it can have."""
+        everyone = self.ordered(disease, "popularity", status)
         return [
             Support(source.name, None, None, None)
             if listed is None
             else Support(
                 source.name,
-                len(listed.intersection(rows)),
-                len(listed.intersection(everyone[: len(rows)])),
-                len(listed.intersection(everyone)) / max(1, len(everyone)),
+                int(listed[mirnas].sum()),
+                int(listed[everyone[: len(mirnas)]].sum()),
+                int(listed[everyone].sum()) / max(1, len(everyone)),
             )
-            for source, listed in zip(self.prediction.evidence, self.listed(column), strict=True)
+            for source, listed in zip(self.prediction.evidence, self.supported(disease), strict=True)
+            if status == "all" or not source.is_literature
         ]

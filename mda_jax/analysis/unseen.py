@@ -1,4 +1,4 @@
-"""Scoring a MeSH disease that is not in the data."""
+"""Scoring a disease of the hierarchy that is not in the data."""
 
 from dataclasses import replace
 
@@ -12,13 +12,13 @@ from mda_jax.similarity.easnn import neighbour_mean
 from mda_jax.similarity.relatedness import disease_relatedness
 
 
-def with_disease(prediction: Prediction, descriptor: str) -> Prediction:
+def with_disease(prediction: Prediction, key: str) -> Prediction:
     """The prediction with a last column for that disease.
 
     Fusion scores it as it would any disease with no known miRNA. The other models cannot, so it gets the
     mean of their standardised scores for the diseases near it in MeSH.
     """
-    data = prediction.data.with_disease(descriptor)
+    data = prediction.data.with_disease(key)
     related = disease_relatedness(data)
     if prediction.model in MODELS and (model := rebuild(prediction.model, prediction.settings)).prepare_scoring:
         output = output_from(model, prediction.weights(), data)[..., -1:]

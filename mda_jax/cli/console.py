@@ -10,13 +10,10 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from mda_jax.cli.streams import note
 from mda_jax.report.text import TextTable
 
 _PIPED_WIDTH = 170
-
-
-def note(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
 
 
 def print_tables(tables: Iterable[TextTable]) -> None:
@@ -28,7 +25,9 @@ def print_tables(tables: Iterable[TextTable]) -> None:
             table.add_column(Text(name), overflow="fold")
         for row in rows:
             table.add_row(*map(Text, row))
-        console.print(Text(title, "bold"), table, *([Text(caption)] if caption else []), "", sep="\n")
+        with console.capture() as captured:  # rich itself would exit on a closed pipe.
+            console.print(Text(title, "bold"), table, *([Text(caption)] if caption else []), "", sep="\n")
+        sys.stdout.write(captured.get())
 
 
 class _Notes(logging.Handler):

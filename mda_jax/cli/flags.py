@@ -1,10 +1,12 @@
 """Parsing absl flags, with a short message for every mistake."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
 from absl import flags
 
 from mda_jax.errors import InputError, did_you_mean
+from mda_jax.settings import Setting
 
 
 def parse(values: flags.FlagValues, arguments: Sequence[str], usage: str | None, known_only: bool = False) -> None:
@@ -25,3 +27,24 @@ def parse(values: flags.FlagValues, arguments: Sequence[str], usage: str | None,
         raise InputError(" ".join(str(error).split())) from None
     if stray and not known_only:
         raise InputError(f"Unexpected {stray[0]!r}. Flags start with two dashes, and a value with spaces needs quotes.")
+    for name in values:
+        if values[name].present > 1 and not isinstance(values[name], flags.MultiFlag):
+            raise InputError(f"--{name} was given more than once. Give it once.")
+
+
+def define_settings(values: flags.FlagValues, described: Mapping[str, Setting], flag: Callable[[str], str]) -> None:
+    """A flag for each setting, named by `flag`."""
+    for key, own in described.items():
+        define = flags.DEFINE_boolean if isinstance(own.default, bool) else flags.DEFINE_multi_string
+        define(flag(key), None, own.help, flag_values=values)
+
+
+def given_settings(
+    values: flags.FlagValues, described: Mapping[str, Setting], flag: Callable[[str], str]
+) -> dict[str, Any]:
+    """The value of each that was given. A flag that takes a list may be repeated."""
+    given = {key: values[flag(key)].value for key in described if values[flag(key)].present}
+    return {
+        key: own if isinstance(own, bool) else described[key].merged(f"--{flag(key)}", own)
+        for key, own in given.items()
+    }

@@ -4,7 +4,7 @@
       Evaluate, sweep or predict. Start with --config=demo, which needs no download.
   mda-jax settings [--config=NAME_OR_FILE]
       List the bundled configs, and every key with its value.
-  mda-jax rank --run=DIR (--disease=NAME | --mirna=NAME) [--top=20] [--format=tsv]
+  mda-jax rank --run=DIR (--disease=NAME | --mirna=NAME) [--top=20] [--status=all] [--format=tsv]
       A shortlist with reasons and evidence, from a run of --config=predict.
   mda-jax enrich --run=DIR --disease=NAME [--top=50] [--sets=families,FILE.gmt]
       What the miRNAs of a shortlist have in common.
@@ -20,7 +20,8 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from mda_jax.errors import InputError, TrainingError, did_you_mean
+from mda_jax.cli.streams import note, silence
+from mda_jax.errors import HostError, InputError, TrainingError, did_you_mean
 
 # Imported on demand, since JAX takes seconds to load and `rank` does without it.
 _COMMANDS = {
@@ -47,12 +48,14 @@ def main(argv: Sequence[str] | None = None) -> int:
         module, function = _COMMANDS.get(command, ("run", "run"))
         getattr(import_module(f"mda_jax.cli.{module}"), function)(arguments)
         sys.stdout.flush()
-    except BrokenPipeError:  # As with `| head`; the redirection stops a second error at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except BrokenPipeError:  # As with `| head`. Results are printed only once the work is done and saved.
+        silence(sys.stdout)
     except (InputError, TrainingError, OSError) as error:
-        print(f"Error: {error}", file=sys.stderr)
+        note(f"Error: {error}")
+        if isinstance(error, HostError):
+            os._exit(_MISTAKE)
         return _MISTAKE if isinstance(error, InputError) else _FAILURE
-    except KeyboardInterrupt:
-        print("Interrupted. The same command with the same --workdir carries on.", file=sys.stderr)
+    except KeyboardInterrupt as interrupt:
+        note(" ".join(["Interrupted.", *interrupt.args]))
         return _INTERRUPTED
     return 0

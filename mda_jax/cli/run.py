@@ -1,6 +1,8 @@
 """Running a config."""
 
 import runpy
+import shlex
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -8,8 +10,9 @@ from absl import flags
 from ml_collections import ConfigDict
 
 from mda_jax import parallel
-from mda_jax.cli.console import note, print_tables, progress_bar
-from mda_jax.cli.flags import parse
+from mda_jax.cli.console import print_tables, progress_bar
+from mda_jax.cli.flags import define_settings, given_settings, parse
+from mda_jax.cli.streams import note
 from mda_jax.config import Config, all_settings, make_config, override
 from mda_jax.errors import InputError, did_you_mean
 from mda_jax.report.text import TextTable
@@ -62,12 +65,10 @@ def _parse(arguments: Sequence[str], usage: str | None) -> tuple[Config, flags.F
     parse(values, arguments, usage, known_only=True)
     config = read_config(values.config) if values.config else make_config()
     described = all_settings()
-    for key, own in described.items():
-        define = flags.DEFINE_boolean if isinstance(own.default, bool) else flags.DEFINE_string
-        define(f"config.{key}", None, own.help, flag_values=values)
+    define_settings(values, described, "config.{}".format)
     values.unparse_flags()
     parse(values, arguments, usage)
-    given = {key: values[f"config.{key}"].value for key in described if values[f"config.{key}"].present}
+    given = given_settings(values, described, "config.{}".format)
     return Config.read(override(config, given)), values
 
 
@@ -93,8 +94,13 @@ def run(arguments: Sequence[str]) -> None:
         raise InputError("Several hosts need one --workdir that all of them can write to.")
     workdir = Path(values.workdir or new_folder_name(f"{config.task}-{config.models[0].name}")).expanduser()
     refuse_finished(workdir)
-    with progress_bar() as progress:
-        parallel.start(config.devices, config.hosts)
-        tables = _TASKS[config.task](config, workdir, progress)
-    print_tables(tables)
+    try:
+        with progress_bar() as progress:
+            parallel.start(config.devices, config.hosts)
+            tables = _TASKS[config.task](config, workdir, progress)
+    except KeyboardInterrupt:
+        program = [sys.executable, sys.argv[0]] if sys.argv[0].endswith(".py") else ["mda-jax"]
+        command = [*program, *arguments, *([] if values.workdir else [f"--workdir={workdir}"])]
+        raise KeyboardInterrupt(f"To carry on: {shlex.join(command)}") from None
     note(f"Saved in {workdir}")
+    print_tables(tables)

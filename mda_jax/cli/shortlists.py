@@ -3,18 +3,22 @@
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from absl import flags
 
 from mda_jax.analysis import answers
 from mda_jax.analysis.answers import Shortlist
-from mda_jax.analysis.evidence import read_own_evidence
+from mda_jax.analysis.evidence import Evidence
+from mda_jax.analysis.notes import general_notes
 from mda_jax.analysis.prediction import Prediction, load_run
-from mda_jax.analysis.shortlist import ORDERS, Candidate
-from mda_jax.cli.console import note, print_tables
-from mda_jax.cli.flags import parse
+from mda_jax.analysis.shortlist import ORDERS, STATUSES, Candidate
+from mda_jax.cli.console import print_tables
+from mda_jax.cli.flags import define_settings, given_settings, parse
+from mda_jax.cli.streams import note
 from mda_jax.errors import InputError
-from mda_jax.files import atomic
+from mda_jax.files import atomic, write_bytes
+from mda_jax.readers.options import TableOptions, as_flag, as_suffix, flag_name, remedies_spelled, split_suffix
 from mda_jax.report.spreadsheets import Sheet, print_tsv, write_tsv, write_xlsx
 from mda_jax.report.text import TextTable
 
@@ -23,6 +27,7 @@ _CASE_STUDIES = {
     "DMFVAE": (20, ("Lung Neoplasms", "Colonic Neoplasms", "Esophageal Neoplasms")),
 }
 _FORMATS = ("table", "tsv", "xlsx")
+_TABLE_OPTIONS = TableOptions.describe()
 _TERMS_SHOWN = 25
 
 
@@ -36,6 +41,8 @@ def _flags(top: int | None, formats: Sequence[str] = _FORMATS) -> flags.FlagValu
     if top:
         flags.DEFINE_string("disease", "", "An everyday name, a MeSH heading or a MeSH ID.", flag_values=values)
         flags.DEFINE_integer("top", top, "How many candidates.", lower_bound=1, flag_values=values)
+        flags.DEFINE_enum("status", "new", STATUSES, "all adds what is published in effect.", flag_values=values)
+    define_settings(values, _TABLE_OPTIONS, flag_name)
     return values
 
 
@@ -61,7 +68,18 @@ def _open(values: flags.FlagValues) -> Prediction:
     elif values.format in ("xlsx", "graphml"):
         raise InputError(f"--format={values.format} needs a file: add --output=shortlist.{values.format}.")
     prediction = load_run(values.run)
-    return prediction.with_evidence(*(read_own_evidence(path, prediction.data) for path in values.evidence))
+    given = given_settings(values, _TABLE_OPTIONS, flag_name)
+    if given and not values.evidence:
+        raise InputError(f"--{flag_name(next(iter(given)))} says how to read --evidence, and there is none.")
+    return prediction.with_evidence(*(_read_evidence(name, given, values, prediction) for name in values.evidence))
+
+
+def _read_evidence(name: str, given: dict[str, Any], values: flags.FlagValues, prediction: Prediction) -> Evidence:
+    """Flags serve one table. Each of several takes its options after its name."""
+    from mda_jax.analysis.evidence_files import read_own_evidence
+
+    with remedies_spelled(as_flag if len(values.evidence) == 1 else as_suffix):
+        return read_own_evidence(*split_suffix(name, given), prediction.data, getattr(values, "disease", ""))
 
 
 def _deliver(values: flags.FlagValues, sheet: Sheet, table: TextTable, notes: Sequence[str]) -> None:
@@ -78,25 +96,23 @@ def _deliver(values: flags.FlagValues, sheet: Sheet, table: TextTable, notes: Se
 
 def _described(shortlist: Shortlist, candidate: Candidate, row: dict[str, object]) -> list[str]:
     """A candidate in few columns, to fit a terminal."""
-    ranker, data = shortlist.ranker, shortlist.ranker.data
+    ranker = shortlist.ranker
     parts = sorted(candidate.contributions.items(), key=lambda part: -part[1])
     reasons = [", ".join(f"{name} {value:+.1f}" for name, value in parts if abs(value) >= 0.05)]
     for label, own_side in (("Known in", True), ("Like", False)):
-        if cell := next((cell for cell in candidate.cited if (cell[0] == candidate.row) == own_side), None):
-            reasons.append(
-                f"{label} {answers.cite(ranker, data.diseases[cell[1]] if own_side else data.mirnas[cell[0]], cell, 1)}"
-            )
+        if pair := next((pair for pair in candidate.cited if (pair[0] == candidate.mirna) == own_side), None):
+            reasons.append(f"{label} {answers.cite(ranker, candidate, pair, 1)}")
     sources = list(zip(ranker.prediction.evidence, candidate.support, strict=True))
     covered = any(verdict is not None for _, verdict in sources)
     support = "\n".join(source.name for source, verdict in sources if verdict) or ("none" if covered else "not covered")
-    matures = [f" {name}" for name in data.annotations.mirnas[candidate.row].matures[:4]]
+    matures = [f" {name}" for name in ranker.matures(candidate.mirna)[:4]]
     name = "\n".join([str(row["mirna"]), *matures]) if shortlist.by_disease else str(row["disease"])
     figures = f"{candidate.score:.3g}", f"{candidate.specificity:+.1f}"
     return [
         str(row["rank"]),
         name,
         *figures,
-        answers.status(ranker, candidate, 1),
+        answers.status_in_words(ranker, candidate, 1),
         "\n".join(filter(None, reasons)),
         support,
     ]
@@ -107,7 +123,9 @@ def rank(arguments: Sequence[str]) -> None:
     values = _flags(20, (*_FORMATS, "graphml"))
     flags.DEFINE_string("mirna", "", "A miRNA, instead of a disease.", flag_values=values)
     parse(values, arguments, rank.__doc__)
-    shortlist = answers.rank(_open(values), values.disease, mirna=values.mirna, top=values.top, order=values.order)
+    shortlist = answers.rank(
+        _open(values), values.disease, mirna=values.mirna, top=values.top, order=values.order, status=values.status
+    )
     if values.format == "graphml":
         import networkx as nx
 
@@ -127,7 +145,7 @@ def rank(arguments: Sequence[str]) -> None:
         "support",
     ]
     described = [_described(shortlist, *both) for both in zip(shortlist.candidates, rows, strict=True)]
-    table = TextTable(f"{shortlist.title} ({shortlist.ranker.data.release})", header, described)
+    table = TextTable(f"{shortlist.title} ({shortlist.ranker.data.coverage})", header, described)
     _deliver(
         values,
         (answers.header(shortlist.ranker), [list(row.values()) for row in rows]),
@@ -147,13 +165,13 @@ def enrich(arguments: Sequence[str]) -> None:
     plot = _new_file(values.plot) if values.plot else None
     if plot and plot.suffix.lower() != ".png":
         raise InputError("--plot must end in .png.")
-    shortlist = answers.rank(_open(values), values.disease, top=values.top, order=values.order)
+    shortlist = answers.rank(_open(values), values.disease, top=values.top, order=values.order, status=values.status)
     terms, notes = enrichment.enrich(shortlist, values.sets)
     title = f"Enrichment of the top {len(shortlist.candidates)} {shortlist.title}"
     if plot:
         from mda_jax.report import plots
 
-        plot.write_bytes(plots.enrichment(terms, title))
+        write_bytes(plot, plots.enrichment(terms, title))
     rows = [
         [*map(str, term[:4]), f"{term.fold:.1f}", f"{term.p:.2g}", f"{term.fdr:.2g}"] for term in terms[:_TERMS_SHOWN]
     ]
@@ -170,12 +188,12 @@ def case_studies(arguments: Sequence[str]) -> None:
         raise InputError("This run has no outside evidence. Predict on human data, or add --evidence=FILE.")
     for paper, (top, diseases) in _CASE_STUDIES.items():
         for disease in diseases:
-            shortlist = answers.rank(prediction, disease, top=top, order=values.order)
+            shortlist = answers.rank(prediction, disease, top=top, order=values.order, status="all")
             for source, hits, popular, base_rate in shortlist.support:
                 figures = ["not covered", "", ""] if base_rate is None else [hits, popular, f"{base_rate:.0%}"]
                 rows.append([paper, disease, len(shortlist.candidates), source, *figures])
     header = ["paper", "disease", "top", "database", prediction.model, "popularity", "base rate"]
     table = TextTable(
-        f"Supported candidates ({prediction.data.release})", header, [list(map(str, row)) for row in rows]
+        f"Supported candidates ({prediction.data.coverage})", header, [list(map(str, row)) for row in rows]
     )
-    _deliver(values, (header, rows), table, answers.general_notes(prediction, values.order))
+    _deliver(values, (header, rows), table, general_notes(prediction, None))

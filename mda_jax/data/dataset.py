@@ -9,14 +9,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mda_jax.data.hierarchy import Hierarchy
 from mda_jax.data.identity import DiseaseIdentity, MirnaIdentity
 from mda_jax.data.mesh import Mesh
 from mda_jax.data.mirbase import MirnaInfo
+from mda_jax.data.novelty import Novelty
+from mda_jax.data.records import Records, Targets
+from mda_jax.data.time import PMID_ERROR, pmid_at
 from mda_jax.errors import InputError
 
 MAX_SIDE = 10_000
 MAX_CELLS = 50_000_000
-LAST_YEAR = 2100  # A date above this is a PMID.
 
 
 def check_size(n_mirnas: int, n_diseases: int, origin: str) -> None:
@@ -27,49 +30,14 @@ def check_size(n_mirnas: int, n_diseases: int, origin: str) -> None:
         )
 
 
-class Records(NamedTuple):
-    """One entry per report of a pair, each field (reports,). A PMID or year of 0 is unknown."""
+class Origin(NamedTuple):
+    """A release or file that a data set was read from."""
 
-    mirna: np.ndarray
-    disease: np.ndarray
-    pmid: np.ndarray
-    year: np.ndarray
-    causal: np.ndarray
+    name: str
+    last_year: int = 0  # Of its reports; 0 if unknown.
 
-    @classmethod
-    def from_matrix(cls, known: np.ndarray) -> Records:
-        rows, columns = np.nonzero(known)
-        return cls(rows, columns, np.zeros_like(rows), np.zeros_like(rows), np.zeros(len(rows), bool))
-
-    def select(self, chosen: np.ndarray) -> Records:
-        return Records(*(column[chosen] for column in self))
-
-    @property
-    def date(self) -> np.ndarray:
-        """PMIDs, which rise with time, or years if more reports have those."""
-        return self.pmid if np.count_nonzero(self.pmid) >= np.count_nonzero(self.year) else self.year
-
-    @property
-    def age(self) -> np.ndarray:
-        """The share of all reports that came later: one scale for PMIDs and years. Undated ones are oldest."""
-        return 1 - np.searchsorted(np.sort(self.date), self.date, "right") / len(self.date)
-
-    def grid(self, shape: tuple[int, int], weights: np.ndarray) -> np.ndarray:
-        """The sum of `weights` (reports,) in each cell, (miRNAs, diseases)."""
-        sums = np.zeros(shape, np.float32)
-        np.add.at(sums, (self.mirna, self.disease), weights)
-        return sums
-
-
-class Targets(NamedTuple):
-    """One entry per report of a miRNA's target gene, each field (reports,)."""
-
-    mirna: np.ndarray = np.zeros(0, int)
-    gene: np.ndarray = np.zeros(0, "U1")
-    pmid: np.ndarray = np.zeros(0, int)
-
-    def select(self, chosen: np.ndarray) -> Targets:
-        return Targets(*(column[chosen] for column in self))
+    def __str__(self) -> str:
+        return f"{self.name} (to {self.last_year})" if self.last_year else self.name
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,13 +45,23 @@ class Annotations:
     """What is known of the entities apart from their associations."""
 
     mirnas: tuple[MirnaInfo, ...]
-    descriptors: tuple[str, ...]  # Each disease's MeSH ID, or empty.
-    mesh: Mesh
+    disease_keys: tuple[str, ...]  # Each disease's key in `hierarchy`; synonyms have the same.
+    descriptors: tuple[str, ...]  # Each disease's MeSH ID, else that of the nearest heading above it, else empty.
+    hierarchy: Hierarchy
     targets: Targets = field(default_factory=Targets)
     # Square matrices from the user, NaN where they say nothing.
     mirna_similarity: np.ndarray | None = None
     disease_similarity: np.ndarray | None = None
     phenotype_similarity: np.ndarray | None = None
+    similarity_is_independent: bool = False  # The user's word that the first two were not made of the pairs.
+
+    @property
+    def has_supplied_similarity(self) -> bool:
+        return self.mirna_similarity is not None or self.disease_similarity is not None
+
+    @property
+    def mesh(self) -> Mesh:
+        return self.hierarchy.mesh
 
 
 @dataclass
@@ -91,27 +69,44 @@ class Account:
     """What became of the input: printed in short, saved in full."""
 
     columns: dict[str, str] = field(default_factory=dict)
+    ignored_columns: list[str] = field(default_factory=list)
     rows_read: int = 0
     skipped: dict[str, list[int]] = field(default_factory=dict)  # Row numbers by reason.
     respelled: dict[str, str] = field(default_factory=dict)  # Spellings merged into an earlier one.
     notes: list[str] = field(default_factory=list)
     hashes: dict[str, str] = field(default_factory=dict)
+    repeats: int = 0  # Rows that name only pairs which an earlier row names too.
+    parts: dict[str, Account] = field(default_factory=dict)  # Of each source, where several were joined.
 
     def skip(self, reason: str, rows: Sequence[int]) -> None:
         if len(rows):
             self.skipped.setdefault(reason, []).extend(rows)
+
+    def in_words(self, subject: str) -> list[str]:
+        counts = [f"{self.rows_read:,} rows read"] if self.rows_read else []
+        counts += [f"{self.repeats:,} duplicates of a pair"] if self.repeats else []
+        counts += [f"{len(rows):,} skipped ({reason})" for reason, rows in self.skipped.items()]
+        counts += [f"{len(self.respelled):,} spellings merged"] if self.respelled else []
+        columns = ", ".join(f"{role} = {column}" for role, column in self.columns.items())
+        ignored = f" Ignored: {', '.join(self.ignored_columns)}." if self.ignored_columns else ""
+        return [
+            f"{subject} ({', '.join(counts)})." if counts else f"{subject}.",
+            *([f"Columns: {columns}.{ignored}"] if columns else []),
+            *self.notes,
+        ]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
     """Known miRNA-disease pairs. A model is given one that holds the training pairs and no others."""
 
-    release: str
+    sources: tuple[Origin, ...]
     mirnas: tuple[str, ...]
     diseases: tuple[str, ...]
     records: Records
     annotations: Annotations
     account: Account = field(default_factory=Account)
+    caveats: tuple[str, ...] = ()  # What is missing or in doubt. Every answer repeats them.
 
     def __repr__(self) -> str:
         return f"{self.release}: {self.shape[0]:,} x {self.shape[1]:,}, {self.known.sum():,} known pairs"
@@ -134,25 +129,40 @@ class Dataset:
 
     @cached_property
     def disease_identity(self) -> DiseaseIdentity:
-        return DiseaseIdentity(self.diseases, self.annotations.descriptors, self.annotations.mesh)
+        return DiseaseIdentity(self.diseases, self.annotations.disease_keys, self.annotations.hierarchy)
+
+    @cached_property
+    def novelty(self) -> Novelty:
+        return Novelty(self.records, self.mirna_identity, self.disease_identity)
+
+    @property
+    def release(self) -> str:
+        return " + ".join(origin.name for origin in self.sources)
+
+    @property
+    def coverage(self) -> str:
+        """The releases, each with the year that it reaches."""
+        return " + ".join(map(str, self.sources))
 
     @property
     def is_dated(self) -> bool:
         """Whether most reports have a date and the dates span at least two periods."""
-        dates = self.records.date[self.records.date > 0]
-        return bool(2 * len(dates) > len(self.records.date) and dates.min() < dates.max())
+        times = self.records.time
+        dated = times[times > 0]
+        return bool(2 * len(dated) > len(times) and dated.min() < dated.max())
 
     def without(self, hidden: np.ndarray) -> Dataset:
-        """The data set less every report of the cells in `hidden` (miRNAs, diseases)."""
-        visible = ~hidden[self.records.mirna, self.records.disease]
-        return replace(self, records=self.records.select(visible), account=Account())
+        """The data set less every report of the cells in `hidden` (miRNAs, diseases), and their papers' targets."""
+        is_hidden, targets = hidden[self.records.mirna, self.records.disease], self.annotations.targets
+        targets = targets.select((targets.pmid == 0) | ~np.isin(targets.pmid, self.records.pmid[is_hidden]))
+        annotations = replace(self.annotations, targets=targets)
+        return replace(self, records=self.records.select(~is_hidden), annotations=annotations, account=Account())
 
-    def until(self, cut: int) -> Dataset:
-        """The reports, of pairs and of targets, that are dated no later than `cut`: a PMID or a year."""
-        dates = self.records.pmid if cut > LAST_YEAR else self.records.year
-        records = self.records.select((dates > 0) & (dates <= cut))
-        # Targets carry PMIDs only, so a year is translated by the pairs; without PMIDs no target is safe.
-        last_pmid = cut if cut > LAST_YEAR else int(records.pmid.max(initial=0))
+    def until(self, time: float) -> Dataset:
+        """The reports, of pairs and of targets, that are no later than `time`. Undated pairs count as old."""
+        records = self.records.select(self.records.time <= time)
+        # Targets have only PMIDs, which are a rough guide to a year that is stated.
+        last_pmid = pmid_at(time - PMID_ERROR if self.records.year.any() else time)
         return replace(self, records=records, account=Account()).with_targets_until(last_pmid)
 
     def with_targets_until(self, pmid: int) -> Dataset:
@@ -176,19 +186,20 @@ class Dataset:
             mirnas=tuple(self.mirnas[row] for row in rows),
             diseases=tuple(self.diseases[column] for column in columns),
             records=records._replace(mirna=new_row[records.mirna], disease=new_column[records.disease]),
-            annotations=Annotations(
-                tuple(old.mirnas[row] for row in rows),
-                tuple(old.descriptors[column] for column in columns),
-                old.mesh,
-                targets._replace(mirna=new_row[targets.mirna]),
-                square(old.mirna_similarity, rows),
-                square(old.disease_similarity, columns),
-                square(old.phenotype_similarity, columns),
+            annotations=replace(
+                old,
+                mirnas=tuple(old.mirnas[row] for row in rows),
+                disease_keys=tuple(old.disease_keys[column] for column in columns),
+                descriptors=tuple(old.descriptors[column] for column in columns),
+                targets=targets._replace(mirna=new_row[targets.mirna]),
+                mirna_similarity=square(old.mirna_similarity, rows),
+                disease_similarity=square(old.disease_similarity, columns),
+                phenotype_similarity=square(old.phenotype_similarity, columns),
             ),
         )
 
-    def with_disease(self, descriptor: str) -> Dataset:
-        """The data set with one more column: a MeSH disease that has no known miRNA."""
+    def with_disease(self, key: str) -> Dataset:
+        """The data set with one more column: a disease of the hierarchy that has no known miRNA."""
         old = self.annotations
 
         def grown(matrix: np.ndarray | None) -> np.ndarray | None:
@@ -196,19 +207,19 @@ class Dataset:
 
         annotations = replace(
             old,
-            descriptors=(*old.descriptors, descriptor),
+            disease_keys=(*old.disease_keys, key),
+            descriptors=(*old.descriptors, old.hierarchy.nearest_descriptor(key)),
             disease_similarity=grown(old.disease_similarity),
             phenotype_similarity=grown(old.phenotype_similarity),
         )
-        heading = old.mesh.descriptors[descriptor].heading
-        return replace(self, diseases=(*self.diseases, heading), annotations=annotations)
+        return replace(self, diseases=(*self.diseases, old.hierarchy.label(key)), annotations=annotations)
 
 
 def require_dates(data: Dataset, needed_by: str) -> None:
     if not data.is_dated:
         raise InputError(
             f"{needed_by} needs a PMID or year for most reports, and {data.release} lacks them. "
-            "Use hmdd32_full, or a table with a pmid or year column."
+            "Use hmdd, or a table with a pmid or year column."
         )
 
 
@@ -221,3 +232,5 @@ class Associations(NamedTuple):
     account: Account
     mesh_hints: tuple[str, ...] = ()
     annotations: Annotations | None = None  # From a source that brings its own.
+    sources: tuple[Origin, ...] = ()
+    caveats: tuple[str, ...] = ()

@@ -1,14 +1,13 @@
 """The one answer to "are these the same?", for the miRNAs and for the diseases of a data set."""
 
-from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
 
-from mda_jax.data.mesh import Mesh
+from mda_jax.data.hierarchy import Hierarchy, wording
 from mda_jax.data.mirbase import MirnaInfo
-from mda_jax.data.names import disease_words, mirna_stem, name_key, standard_mirna_name
+from mda_jax.data.names import disease_words, is_human_mirna, mirna_stem, name_key, standard_mirna_name
 
 
 def connected_groups(keys: Sequence[Iterable[Hashable]]) -> np.ndarray:
@@ -46,7 +45,7 @@ class MirnaIdentity:
 
     def __init__(self, names: Sequence[str], infos: Sequence[MirnaInfo]) -> None:
         self.stems = list(map(mirna_stem, names))
-        self._infos = infos
+        self._names, self._infos = names, infos
         self._precursors = {stem for name, stem in zip(names, self.stems, strict=True) if _with_arm(name) == stem}
         products = list(map(self._products, names, infos))
         self.groups = connected_groups(products)  # (miRNAs,)
@@ -67,51 +66,78 @@ class MirnaIdentity:
 
     @cached_property
     def members(self) -> dict[int, list[int]]:
-        """For the row of a generic name, the rows of the miRNAs that it may mean."""
-        generic = ((row, info) for row, info in enumerate(self._infos) if info.generic)
-        return {row: self._rows_making(map(str.lower, info.matures)) for row, info in generic}
+        """For the group of a generic name, the groups of the miRNAs that it may mean."""
+        generic = ((group, info) for group, info in zip(self.groups.tolist(), self._infos, strict=True) if info.generic)
+        return {
+            group: sorted({self._making[key] for key in map(str.lower, info.matures) if key in self._making} - {group})
+            for group, info in generic
+        }
+
+    @cached_property
+    def orderable(self) -> np.ndarray:
+        """(groups,): False for a generic name, and for a human name that miRBase lacks, if that was consulted."""
+        consulted = any(info.accessions for info in self._infos)
+        orderable = np.zeros(len(self.rows_of), bool)
+        for group, name, info in zip(self.groups.tolist(), self._names, self._infos, strict=True):
+            orderable[group] |= not info.generic and bool(info.loci or not consulted or not is_human_mirna(name))
+        return orderable
 
 
 def _with_arm(name: str) -> str:
     return standard_mirna_name(name, parts=("letters", "arm"))
 
 
-def disease_key(name: str, descriptor: str) -> str:
-    return descriptor or " ".join(disease_words(name)) or name_key(name)
-
-
 class DiseaseIdentity:
-    """Names with one MeSH descriptor or, outside MeSH, one wording are one disease."""
+    """Names with one key in the hierarchy are one disease."""
 
-    def __init__(self, names: Sequence[str], descriptors: Sequence[str], mesh: Mesh) -> None:
-        self._mesh, self._descriptors = mesh, descriptors
-        self.keys = list(map(disease_key, names, descriptors))
-        self.groups = connected_groups([[key] for key in self.keys])  # (diseases,)
-        self._spelled = defaultdict(list)
-        for column, name in enumerate(names):
-            self._spelled[name_key(name)].append(column)
-
-    def columns_named(self, name: str) -> list[int]:
-        """The columns with this spelling, or else those of this disease."""
-        key = disease_key(name, self._mesh.resolve(name))
-        return self._spelled.get(name_key(name)) or [column for column, own in enumerate(self.keys) if own == key]
+    def __init__(self, names: Sequence[str], keys: Sequence[str], hierarchy: Hierarchy) -> None:
+        self._names, self._hierarchy = names, hierarchy
+        self.groups = connected_groups([[key] for key in keys])  # (diseases,)
+        self.columns_of = group_members(self.groups)
+        self.keys = [keys[columns[0]] for columns in self.columns_of]  # Of each group.
+        self.group_with = {key: group for group, key in enumerate(self.keys)}
 
     @cached_property
-    def _lineage(self) -> list[set[str]]:
-        return [self._mesh.ancestors(own) if own else set() for own in self._descriptors]
+    def _by_wording(self) -> dict[str, int]:
+        return dict(zip(map(wording, self._names), self.groups.tolist(), strict=True))
 
-    def kindred(self, column: int) -> list[tuple[int, str]]:
-        """The other columns that are a `synonym`, `narrower` or `broader`, the closest first.
+    def keys_of(self, name: str) -> Sequence[str]:
+        """What any name may mean: the data's own disease of that wording, or else what the hierarchy says."""
+        for meant in (name, f"{name} disease"):  # "Alzheimer" is short for "Alzheimer disease".
+            if (group := self._by_wording.get(wording(meant))) is not None:
+                return [self.keys[group]]
+            if (keys := self._hierarchy.keys_of(meant)) or not disease_words(name):
+                return keys
+        return []
 
-        A report for any narrower disease is one for this disease too. Of the broader, only a parent counts.
-        """
-        own, kindred = self._descriptors[column], []
-        parents = self._mesh.parents(own) if own else set()
-        for other, theirs in enumerate(self._descriptors):
-            if other != column and self.keys[other] == self.keys[column]:
-                kindred.append((0, 0, other, "synonym"))
-            elif own in self._lineage[other]:
-                kindred.append((1, len(self._lineage[other]), other, "narrower"))
-            elif theirs in parents:
-                kindred.append((2, -len(self._lineage[other]), other, "broader"))
-        return [(other, relation) for _, _, other, relation in sorted(kindred)]
+    def columns_meant(self, name: str) -> list[int]:
+        """All the columns of the one disease that a name means."""
+        keys = self.keys_of(name)
+        return self.columns_of[self.group_with[keys[0]]] if len(keys) == 1 and keys[0] in self.group_with else []
+
+    def columns_named(self, name: str) -> list[int]:
+        """Of those, the ones with this spelling, if there are any."""
+        columns = self.columns_meant(name)
+        return [column for column in columns if name_key(self._names[column]) == name_key(name)] or columns
+
+    @cached_property
+    def narrower(self) -> list[list[int]]:
+        """For each group, all the groups below it, the broadest first."""
+        lineages = list(map(self._hierarchy.ancestors, self.keys))
+        below: list[list[int]] = [[] for _ in self.keys]
+        for group in sorted(range(len(lineages)), key=lambda group: len(lineages[group])):
+            for key in lineages[group] & self.group_with.keys():
+                below[self.group_with[key]].append(group)
+        return below
+
+    def parents(self, group: int) -> list[int]:
+        """The groups just above one."""
+        return [self.group_with[key] for key in self._hierarchy.parents(self.keys[group]) if key in self.group_with]
+
+
+def best_of_groups(values: np.ndarray, groups: np.ndarray, axis: int = 0) -> np.ndarray:
+    """The largest of `values` in each group along an axis."""
+    if len(groups) == groups.max() + 1:
+        return values
+    order = np.argsort(groups, kind="stable")
+    return np.maximum.reduceat(values.take(order, axis), np.flatnonzero(np.diff(groups[order], prepend=-1)), axis)

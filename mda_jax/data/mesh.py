@@ -33,7 +33,19 @@ class Mesh:
         identifier = name.strip().upper().removeprefix("MESH:")
         if identifier in self.descriptors:
             return identifier
-        return self._by_spelling.get(name_key(name)) or self._by_wording.get(disease_words(name), "")
+        return self._by_spelling.get(name_key(name)) or self.with_words(disease_words(name))
+
+    def with_words(self, words: tuple[str, ...]) -> str:
+        """The ID of the heading or entry term that has exactly these `disease_words`; empty if none or several."""
+        return self._by_wording.get(words, "")
+
+    def has_words(self, text: str) -> bool:
+        """Whether each word of a text is in the name of some disease."""
+        return self._words.issuperset(disease_words(text))
+
+    @cached_property
+    def _words(self) -> set[str]:
+        return {word for words in self._by_wording for word in words}  # type: ignore[attr-defined]
 
     def dag(self, identifier: str) -> nx.DiGraph:
         """A descriptor and its ancestors along its own tree numbers, with edges from child to parent."""

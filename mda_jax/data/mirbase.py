@@ -1,11 +1,10 @@
 """miRBase: from any human miRNA name to its loci, products, family and cluster."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from mda_jax.data.names import mirna_stem, standard_mirna_name
+from mda_jax.data.names import listed_mirnas, mirna_stem, standard_mirna_name
 
 
 class MirnaInfo(NamedTuple):
@@ -57,7 +56,7 @@ class Mirbase:
         """Locus, mature, former and gene names, accessions, and lists such as `miR-192-5p/215-5p`."""
         found: list[Product] = []
         generic = False
-        for part in (parts := _listed_names(name)):
+        for part in (parts := listed_mirnas(name)):
             key = standard_mirna_name(part)
             exact = self._products.get(key) or self._arm_of_locus(key)
             generic |= not exact and key in self._members
@@ -84,13 +83,3 @@ class Mirbase:
 
 def _distinct(values: Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, values)))
-
-
-def _listed_names(name: str) -> list[str]:
-    first, *others = (part.strip() for part in name.split("/"))
-    prefix = re.match(r"(\D*)(\d*)", first)
-    assert prefix is not None
-    completed = [
-        prefix[1] + part if part[:1].isdigit() else prefix[0] + part if len(part) == 1 else part for part in others
-    ]
-    return [first, *completed]

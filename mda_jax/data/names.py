@@ -4,15 +4,21 @@ import re
 import unicodedata
 from functools import cache
 
-_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200c\u200d\u2060\ufeff\u00ad"))
+_CONTROLS = [code for code in (*range(32), *range(127, 160)) if not chr(code).isspace()]
+_INVISIBLE = dict.fromkeys([*map(ord, "\u200b\u200c\u200d\u2060\ufeff\ufffe\uffff\u00ad"), *_CONTROLS])
 _PLAIN_MARKS = _INVISIBLE | dict.fromkeys(range(0x2010, 0x2016), "-") | {0x2212: "-", 0x2018: "'", 0x2019: "'"}
+_DASHES = _PLAIN_MARKS | dict.fromkeys(map(ord, "._"), "-")  # R turns dashes into dots.
 
 _MIRNA = re.compile(
-    r"(?:(?P<species>(?!mir|let)[a-z]{3,4})[-_ ])?(?:pre-)?(?P<kind>mirlet|microrna|mirna|mir|let)[-_ ]?"
-    r"(?P<number>\d+)(?P<letters>[a-z]{0,2})(?:-?(?P<locus>\d+)(?![\dp]))?(?P<arm>[-_][35]p|\*)?"
+    r"(?:(?P<species>(?!mir|let)[a-z]{3,4})[- ])?(?:pre-)?(?P<kind>mirlet|microrna|mirna|mir|let)[- ]?"
+    r"(?P<number>\d+)(?P<letters>[a-z]{0,2})(?:-?(?P<locus>\d+)(?![\dp]))?(?P<arm>-[35]p|\*)?"
 )
-_ACCESSION = re.compile(r"mi(mat)?\d{7}")
+_ACCESSION = re.compile(r"(?:(?:mature|star),)?(mi(?:mat)?\d{7})")  # TCGA writes mature,MIMAT0000076.
+# Its numbers are of families, not miRBase's: Hsa-Mir-17-P2b is hsa-mir-18b. The capitals tell them apart.
+MIRGENEDB_ID = re.compile(r"(?P<gene>Hsa-(?:Mir|Let)-\d+(?:-(?:P\w+?|v\d|as|o\d+))*)(?:_(?P<arm>[35]p)\*?|_pre)?")
 _ABBREVIATION = re.compile(r"\(([A-Z][A-Za-z]?[A-Z0-9-]+)\)")
+# As in leukaemia, paediatric, oesophageal, diarrhoea, coeliac and foetal.
+_BRITISH = re.compile(r"ae(?=m|diat|sthe|col|cal|cum)|(?<![a-z])oe(?=[sd])|(?<=rrh|.pn)oe(?=a)|(?<=^[cf])oe(?=li|t)")
 _SAME_WORD = {"cancer": "neoplasm", "tumor": "neoplasm", "tumour": "neoplasm"}
 _FILLERS = frozenset({"of", "the"})
 
@@ -28,12 +34,14 @@ def name_key(name: str) -> str:
 
 
 def _parse_mirna(name: str) -> re.Match[str] | None:
-    return _MIRNA.fullmatch(tidy(name).translate(_PLAIN_MARKS).lower())
+    return _MIRNA.fullmatch(tidy(name).translate(_DASHES).lower())
 
 
 def looks_like_mirna(name: str) -> bool:
-    """Whether a name is a miRNA's name, gene symbol or miRBase accession."""
-    return bool(_parse_mirna(name.split("/")[0]) or _ACCESSION.fullmatch(name_key(name)))
+    """Whether a name is a miRNA's name, gene symbol, miRBase accession or MirGeneDB ID."""
+    return bool(
+        _parse_mirna(name.split("/")[0]) or _ACCESSION.fullmatch(name_key(name)) or MIRGENEDB_ID.fullmatch(name)
+    )
 
 
 def standard_mirna_name(name: str, *, parts: tuple[str, ...] = ("letters", "locus", "arm")) -> str:
@@ -43,12 +51,13 @@ def standard_mirna_name(name: str, *, parts: tuple[str, ...] = ("letters", "locu
     """
     match = _parse_mirna(name)
     if match is None:
-        return name_key(name)
+        accession = _ACCESSION.fullmatch(name_key(name))
+        return accession[1] if accession else name_key(name)
     kind = "let" if match["kind"].endswith("let") else "mir"
     optional = {
         "letters": match["letters"],
         "locus": f"-{match['locus']}" if match["locus"] else "",
-        "arm": (match["arm"] or "").replace("_", "-"),
+        "arm": match["arm"] or "",
     }
     return f"{match['species'] or 'hsa'}-{kind}-{match['number']}" + "".join(optional[part] for part in parts)
 
@@ -56,6 +65,25 @@ def standard_mirna_name(name: str, *, parts: tuple[str, ...] = ("letters", "locu
 def mirna_stem(name: str) -> str:
     """A miRNA's name without its locus and arm: `miR-29b-1-5p` is `hsa-mir-29b`."""
     return standard_mirna_name(name, parts=("letters",))
+
+
+def is_human_mirna(name: str) -> bool:
+    """Whether a name claims to be a human miRNA's. One with no species is taken to."""
+    return standard_mirna_name(name).startswith("hsa-")
+
+
+def listed_mirnas(name: str) -> list[str]:
+    """The names in a shorthand list such as `miR-192-5p/215-5p`, `miR-34b/c` or `miR-142-3p/5p`."""
+    names = [part.strip() for part in name.split("/")]
+    kind, number, letters = re.match(r"(\D*)(\d*)([a-z]*)", names[0]).groups()  # type: ignore[union-attr]
+    for at, part in enumerate(names[1:], start=1):
+        if re.fullmatch(r"-?[35]p", part):
+            names[at] = f"{kind}{number}{letters}-{part[-2:]}"
+        elif part[:1].isdigit():
+            names[at] = kind + part
+        elif re.fullmatch(r"[a-z](-[35]p)?", part):
+            names[at] = kind + number + part
+    return names
 
 
 def mirna_number(name: str) -> int:
@@ -68,7 +96,7 @@ def mirna_number(name: str) -> int:
 def _root_word(word: str) -> str:
     singular = re.sub(r"(?<=..)ies$", "y", word)
     singular = re.sub(r"(?<=..[^siu])s$", "", singular)
-    american = re.sub(r"ae(?=m)|(?<![a-z])oe(?=[sd])", "e", singular)
+    american = _BRITISH.sub("e", singular)
     return _SAME_WORD.get(american, american)
 
 

@@ -10,7 +10,7 @@ from mda_jax.data.names import name_key
 from mda_jax.errors import InputError
 from mda_jax.evaluation.protocol import FoldId
 from mda_jax.evaluation.splits.contract import Split
-from mda_jax.readers.columns import is_number
+from mda_jax.readers.cells import is_number
 from mda_jax.readers.tables import read_table
 
 
@@ -37,7 +37,7 @@ def split_tables(split: Split) -> Iterator[tuple[str, list[str], Iterator[tuple[
     """The name, header and rows of each table of a split. None tells which pairs are held out."""
     train = split.train
     mirnas, diseases = unique_names(train.mirnas), unique_names(train.diseases)
-    reports = zip(*(column.tolist() for column in train.records), strict=True)
+    reports = zip(*(column.tolist() for column in train.records[:5]), strict=True)
     yield (
         "train",
         ["mirna", "disease", "pmid", "year", "causal"],

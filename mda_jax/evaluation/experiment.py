@@ -1,5 +1,6 @@
 """An experiment: models, a data set and a protocol, checked before any work is done."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
@@ -8,13 +9,15 @@ import numpy as np
 
 from mda_jax.data.dataset import Dataset
 from mda_jax.errors import InputError
-from mda_jax.evaluation.leaks import refuse_label_made
-from mda_jax.evaluation.protocol import FoldId, Protocol
+from mda_jax.evaluation.leaks import refuse_label_made, require_independence
+from mda_jax.evaluation.protocol import CNNMDA_DISEASES, FoldId, Protocol
 from mda_jax.evaluation.splits.contract import Split
 from mda_jax.models.baselines.popularity import POPULARITY
 from mda_jax.models.contract import ConfiguredModel, Stages, Training
 from mda_jax.readers.loading import load
 from mda_jax.readers.settings import DataSettings
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,12 +40,19 @@ class Experiment:
             model.check_data(data)
         if not protocol.leaks:
             refuse_label_made(data)
+            require_independence(data, "The evaluation")
         definition = protocol.definition
         if definition.default_cut and not protocol.cut:
             protocol = replace(protocol, cut=definition.default_cut(data))
         later = load(DataSettings(source=definition.test_source)) if definition.test_source else None
         experiment = cls(data, tuple(models), protocol, seed, later)
-        experiment.named_columns(experiment.split(FoldId()).train)
+        found = experiment.named_columns(experiment.split(FoldId()).train)
+        if len(found) < len(set(protocol.diseases)):
+            _log.info(
+                "The data has %d of the paper's %d diseases; only those get results of their own.",
+                len(found),
+                len(protocol.diseases),
+            )
         return experiment
 
     @property
@@ -56,12 +66,13 @@ class Experiment:
         """The column of each of `protocol.diseases`; of several, the one with most pairs."""
         counts, columns = train.known.sum(axis=0), {}
         for name in self.protocol.diseases:
-            if not (fitting := train.disease_identity.columns_named(name)):
+            if fitting := train.disease_identity.columns_named(name):
+                columns[name] = fitting[np.argmax(counts[fitting])]
+            elif self.protocol.diseases != CNNMDA_DISEASES:  # The paper's list is a default, which data may lack.
                 raise InputError(
                     f"protocol.diseases names {name!r}, which is not in {train.release}. "
                     "Name others, separated by ';', or none with --config.protocol.diseases=''."
                 )
-            columns[name] = fitting[np.argmax(counts[fitting])]
         return columns
 
 

@@ -7,8 +7,19 @@ from mda_jax.errors import InputError
 from mda_jax.similarity.integrated import semantic_similarity
 from mda_jax.similarity.profiles import functional_similarity, interaction_kernel
 
+SUPPLIED_WARNING = "A supplied similarity was used: if it was computed from the associations, the results are too good."
 _MATCH_TOLERANCE = 0.006  # Allows for a file saved with two decimals.
 _MATCH_SHARE = 0.5
+
+
+def require_independence(data: Dataset, needed_by: str, alternative: str = "") -> None:
+    """No test can recognise every matrix that was made of the pairs, so the user has to vouch for theirs."""
+    if data.annotations.has_supplied_similarity and not data.annotations.similarity_is_independent:
+        raise InputError(
+            f"{needed_by} would leak if your similarity was computed from the associations, as functional similarity "
+            "and interaction kernels are. If it was not, add `--config.data.similarity_is_independent=true` "
+            f"(in Python, `similarity_is_independent=True`). If it was, leave it out.{alternative}"
+        )
 
 
 def refuse_label_made(data: Dataset) -> None:

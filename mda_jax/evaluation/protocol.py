@@ -6,11 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from mda_jax.data.dataset import Dataset
+from mda_jax.data.time import cut_in_words
 from mda_jax.errors import InputError
 from mda_jax.evaluation.splits.contract import Request, Split, SplitDefinition
 from mda_jax.evaluation.splits.registry import SPLITS
 from mda_jax.settings import Settings, setting
 
+_MOST_FOLDS = 10_000
 CNNMDA_DISEASES = (
     "Breast Neoplasms",
     "Carcinoma, Hepatocellular",
@@ -44,7 +46,7 @@ class Protocol(Settings):
     negatives: str = setting("balanced", "How unknown pairs are weighted in training.", choices=("balanced", "all"))
     folds: int = setting(5, "Folds of a cross-validation.", low=2, high=1000)
     repeats: int = setting(1, "How often the whole is done, with other folds and seeds.", low=1, high=1000)
-    cut: int = setting(0, "The last year or PMID to train on; 0 holds out the latest fifth of the reports.", low=0)
+    cut: int = setting(0, "The last year or PMID to train on; 0 holds out the latest fifth.", low=0, high=10**8)
     inner: bool = setting(False, "Evaluate inside the first fold's training pairs.")
     diseases: tuple[str, ...] = setting((), "Diseases that get results of their own.", separator=";")
 
@@ -52,6 +54,8 @@ class Protocol(Settings):
         super().__post_init__()
         if self.leaks and self.definition.forecast:
             raise InputError("protocol.features=all_known only reproduces cross-validated figures. Use train_only.")
+        if self.repeats * self.folds > _MOST_FOLDS:
+            raise InputError(f"protocol.repeats x protocol.folds may be {_MOST_FOLDS:,} at most.")
         if self.inner and self.definition.test_source:
             raise InputError(f"The {self.split} split has no inner split. Choose settings on protocol.split=time.")
 
@@ -67,6 +71,10 @@ class Protocol(Settings):
     def fold_ids(self) -> list[FoldId]:
         folds = 1 if self.definition.forecast else self.folds
         return [FoldId(repeat, fold) for repeat in range(self.repeats) for fold in range(folds)]
+
+    @property
+    def in_words(self) -> str:
+        return self.definition.description.format(**self.to_dict(), cut_in_words=cut_in_words(self.cut))
 
     def make_split(self, data: Dataset, seed: int, which: FoldId, later: Dataset | None = None) -> Split:
         """With `inner`, the training pairs of the first fold are split again in the same way."""

@@ -9,6 +9,7 @@ import numpy as np
 from scipy.special import stdtr
 
 from mda_jax.evaluation.experiment import Experiment
+from mda_jax.evaluation.leaks import SUPPLIED_WARNING
 from mda_jax.evaluation.protocol import Protocol
 from mda_jax.evaluation.views import Figures, FoldResult
 
@@ -45,11 +46,13 @@ Spreads = dict[str, dict[str, Spread]]  # By view or disease, then by metric.
 
 @dataclass(frozen=True)
 class Summary:
-    warning: str
+    warning: str  # Why the figures may be too good; on every table and plot.
+    caveats: tuple[str, ...]  # What the data lacked.
     data: str
     protocol: Protocol
     models: dict[str, Spreads]
     versus_popularity: dict[str, dict[str, Lead]]  # In the ranking view: by model, then by metric.
+    novel_versus_popularity: dict[str, dict[str, Lead]]
     per_disease: dict[str, Spreads]
     paired_t_tests: list[TTest]
 
@@ -59,14 +62,18 @@ class Summary:
 
 def summarise(results: Results, experiment: Experiment) -> Summary:
     per_disease = {name: _spreads([fold.diseases for fold in folds]) for name, folds in results.items()}
+    warnings = {
+        LEAK_WARNING: experiment.protocol.leaks,
+        SUPPLIED_WARNING: experiment.data.annotations.has_supplied_similarity,
+    }
     return Summary(
-        warning=LEAK_WARNING if experiment.protocol.leaks else "",
+        warning=" ".join(warning for warning, holds in warnings.items() if holds),
+        caveats=experiment.data.caveats,
         data=experiment.data.release,
         protocol=experiment.protocol,
         models={name: _spreads([fold.metrics for fold in folds]) for name, folds in results.items()},
-        versus_popularity={
-            name: _leads(folds, results["popularity"]) for name, folds in results.items() if name != "popularity"
-        },
+        versus_popularity=_leads(results, "ranking"),
+        novel_versus_popularity=_leads(results, "novel"),
         per_disease=per_disease,
         paired_t_tests=_t_tests(per_disease),
     )
@@ -85,12 +92,22 @@ def _spreads(folds: Sequence[Figures]) -> Spreads:
     }
 
 
-def _leads(model: Sequence[FoldResult], baseline: Sequence[FoldResult]) -> dict[str, Lead]:
-    leads, folds = {}, list(zip(model, baseline, strict=True))
-    for metric in model[0].resampled:
-        lead = np.mean([ours.metrics["ranking"][metric] - theirs.metrics["ranking"][metric] for ours, theirs in folds])
-        resampled = [np.subtract(ours.resampled[metric], theirs.resampled[metric]) for ours, theirs in folds]
-        leads[metric] = Lead(float(lead), *np.quantile(np.mean(resampled, axis=0), [0.025, 0.975]).tolist())
+def _leads(results: Results, view: str) -> dict[str, dict[str, Lead]]:
+    """Over the folds that have the view."""
+
+    def lead(folds: list[tuple[FoldResult, FoldResult]], metric: str) -> Lead:
+        difference = np.mean([ours.metrics[view][metric] - theirs.metrics[view][metric] for ours, theirs in folds])
+        resampled = [
+            np.subtract(ours.resampled[view][metric], theirs.resampled[view][metric]) for ours, theirs in folds
+        ]
+        return Lead(float(difference), *np.quantile(np.mean(resampled, axis=0), [0.025, 0.975]).tolist())
+
+    leads = {}
+    for name in (name for name in results if name != "popularity"):
+        if folds := [
+            both for both in zip(results[name], results["popularity"], strict=True) if view in both[0].metrics
+        ]:
+            leads[name] = {metric: lead(folds, metric) for metric in folds[0][0].resampled[view]}
     return leads
 
 

@@ -8,12 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mda_jax.data.dataset import MAX_SIDE, Account, Associations, Records, check_size
+from mda_jax.data.dataset import MAX_SIDE, Account, Associations, check_size
 from mda_jax.data.names import looks_like_mirna, name_key, tidy
+from mda_jax.data.records import Records
 from mda_jax.errors import InputError
-from mda_jax.readers.columns import is_number, names_a_column
-from mda_jax.readers.mesh import bundled_mesh
-from mda_jax.readers.pairs import check_names, index_names
+from mda_jax.readers.cells import is_number
+from mda_jax.readers.columns import holds_disease, names_a_column
+from mda_jax.readers.names import check_names, index_names
+from mda_jax.readers.options import OptionError, Remedy
 from mda_jax.readers.tables import Table, read_bytes, read_table
 
 _BOOLEANS = {"true": "1", "false": "0"}
@@ -22,7 +24,7 @@ _BOOLEANS = {"true": "1", "false": "0"}
 class Matrix(NamedTuple):
     origin: str
     values: np.ndarray  # (rows, columns)
-    row_names: Sequence[str] = ()  # Both empty for a bare matrix.
+    row_names: Sequence[str] = ()  # Empty on a side that has none.
     column_names: Sequence[str] = ()
 
 
@@ -52,12 +54,22 @@ def as_matrix(table: Table) -> Matrix | None:
     ):
         return None  # A table of pairs whose names are numbers.
     body = table.starting_at(1)
+    if first[0] and all(map(_is_bit, first[1:])):
+        check_names(names := [row[0] for row in table.rows], table.where)
+        return Matrix(table.origin, _numbers(table, 1, len(first)), row_names=names)
+    if len(first) == width and all(_is_bit(row[0]) for row in body.rows) and len(body.rows) > 1 and first[0]:
+        check_names(first, lambda _: table.where(0))
+        return Matrix(table.origin, _numbers(body, 0, width), column_names=first)
     # R writes no cell above the row names.
     column_names = first if len(first) == len(body.rows[0]) - 1 else first[1:]
     row_names = [row[0] for row in body.rows]
     check_names(row_names, body.where)
     check_names(column_names, lambda _: table.where(0))
     return Matrix(table.origin, _numbers(body, 1, len(column_names) + 1), row_names, column_names)
+
+
+def _is_bit(cell: str) -> bool:
+    return cell.lower() in _BOOLEANS or (is_number(cell) and float(cell.replace(",", ".")) in (0, 1))
 
 
 def _numbers(table: Table, start: int, width: int) -> np.ndarray:
@@ -90,6 +102,13 @@ def read_names(path: Path) -> list[str]:
     return names
 
 
+def read_numbers(path: Path) -> list[int]:
+    """The number that a list gives each of its names; empty if it gives none."""
+    rows = [] if path.suffix == ".npy" else read_table(path).rows
+    is_numbered = bool(rows) and all(len(row) > 1 and row[0].isdecimal() for row in rows[1:] or rows)
+    return [int(row[0]) if row[0].isdecimal() else -1 for row in rows] if is_numbered else []
+
+
 def _without_header(names: Sequence[str], sizes: tuple[int, ...]) -> Sequence[str]:
     is_header = len(names) - 1 in sizes and names_a_column(names[0], ("mirna", "disease"), also="name")
     return names[1:] if is_header and len(names) not in sizes else names
@@ -104,24 +123,28 @@ def name_bare_matrix(matrix: Matrix, mirnas: Sequence[str], diseases: Sequence[s
     if not fitting:
         raise InputError(
             f"{matrix.origin} is {' x '.join(map(str, shape))}, which does not fit {len(mirnas)} miRNA names "
-            f"and {len(diseases)} disease names with data.rows={rows}."
+            f"and {len(diseases)} disease names" + ("" if rows == "auto" else f" with {rows} as rows") + "."
         )
     if len(fitting) > 1:
-        raise InputError(f"{matrix.origin} is square. Say what its rows are: data.rows=mirnas or diseases.")
+        raise _ask_for_rows(f"{matrix.origin} is square.")
     row_names, column_names = (mirnas, diseases) if fitting == ["mirnas"] else (diseases, mirnas)
     return matrix._replace(row_names=row_names, column_names=column_names), fitting[0]
 
 
-def _what_rows_are(matrix: Matrix) -> str:
-    def lean_to_mirnas(names: Sequence[str]) -> float:
-        return float(np.mean([looks_like_mirna(name) or -bool(bundled_mesh().resolve(name)) for name in names]))
+def lean_to_mirnas(names: Sequence[str]) -> float:
+    """From -1 if all are diseases to 1 if all are miRNAs."""
+    return float(np.mean([looks_like_mirna(name) or -holds_disease(name) for name in names]))
 
+
+def _ask_for_rows(cause: str) -> OptionError:
+    remedies = Remedy("If its rows are miRNAs", "rows", "mirnas"), Remedy("If they are diseases", "rows", "diseases")
+    return OptionError(cause, *remedies)
+
+
+def _what_rows_are(matrix: Matrix) -> str:
     difference = lean_to_mirnas(matrix.row_names) - lean_to_mirnas(matrix.column_names)
     if abs(difference) < 0.2:
-        raise InputError(
-            f"Cannot tell which side of {matrix.origin} holds the diseases. "
-            "Say what its rows are: data.rows=mirnas or diseases."
-        )
+        raise _ask_for_rows(f"Cannot tell which side of {matrix.origin} holds the diseases.")
     return "mirnas" if difference > 0 else "diseases"
 
 
@@ -170,7 +193,10 @@ def read_similarity(path: Path, names: Sequence[str], listed: Sequence[str]) -> 
     matrix = Matrix(str(path), read_array(path)) if path.suffix == ".npy" else as_matrix(read_table(path))
     if matrix is None or matrix.values.ndim != 2 or len(matrix.values) != matrix.values.shape[1]:
         raise InputError(f"{path} is not a square matrix of numbers.")
-    if not matrix.row_names:
+    if matrix.row_names or matrix.column_names:
+        labels = matrix.row_names or matrix.column_names
+        matrix = matrix._replace(row_names=labels, column_names=matrix.column_names or labels)
+    else:
         listed = _without_header(listed, matrix.values.shape)
         if len(listed) != len(matrix.values):
             raise InputError(

@@ -14,15 +14,9 @@ _DISEASE_BRANCHES = ("C", "F03")
 
 @cache
 def bundled_mesh() -> Mesh:
-    """MeSH 2024, branches C and F03 (U.S. National Library of Medicine), with a few everyday names."""
-    everyday = {heading: terms.split("|") for heading, terms in resource_rows("disease_synonyms.tsv")}
+    """MeSH 2024, branches C and F03 (U.S. National Library of Medicine)."""
     return Mesh(
-        Descriptor(
-            identifier,
-            heading,
-            (*filter(None, terms.split("|")), *everyday.get(heading, ())),
-            tuple(numbers.split("|")),
-        )
+        Descriptor(identifier, heading, tuple(filter(None, terms.split("|"))), tuple(numbers.split("|")))
         for identifier, heading, terms, numbers in resource_rows("mesh2024_diseases.tsv")
     )
 

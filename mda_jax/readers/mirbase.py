@@ -9,8 +9,9 @@ from pathlib import Path
 
 import numpy as np
 
-from mda_jax.data.dataset import Targets
 from mda_jax.data.mirbase import Mirbase, MirnaInfo, Product
+from mda_jax.data.names import MIRGENEDB_ID
+from mda_jax.data.records import Targets
 from mda_jax.readers.downloads import fetch_recorded
 from mda_jax.readers.tables import read_table
 
@@ -73,9 +74,23 @@ def load_mirbase(hashes: dict[str, str]) -> Mirbase:
     return _read_mirbase(*(fetch_recorded(f"mirbase/{name}", hashes) for name in _FILES))
 
 
-def load_targets(mirbase: Mirbase, mirnas: Sequence[MirnaInfo], hashes: dict[str, str]) -> Targets:
+def resolve_mirnas(names: Sequence[str], hashes: dict[str, str]) -> tuple[MirnaInfo, ...]:
+    """What miRBase says of each name."""
+    mirbase, matches = load_mirbase(hashes), list(map(MIRGENEDB_ID.fullmatch, names))
+    rows = read_table(fetch_recorded("mirbase/mirgenedb.csv", hashes)).rows[1:] if any(matches) else []
+    loci = {gene: locus for listed, locus, *_ in rows for gene in (listed, re.sub(r"-v\d$", "", listed))}
+
+    def in_mirbase(name: str, match: re.Match[str] | None) -> str:
+        if match is None or match["gene"] not in loci:
+            return name
+        return loci[match["gene"]] + (f"-{match['arm']}" if match["arm"] else "")
+
+    return tuple(map(mirbase.resolve, map(in_mirbase, names, matches)))
+
+
+def load_targets(mirnas: Sequence[MirnaInfo], hashes: dict[str, str]) -> Targets:
     """miRTarBase's strong evidence, given to every name that makes the mature miRNA."""
-    rows_of = defaultdict(list)
+    mirbase, rows_of = load_mirbase(hashes), defaultdict(list)
     for row, info in enumerate(mirnas):
         for mature in info.matures:
             rows_of[mature].append(row)

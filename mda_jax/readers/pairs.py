@@ -1,171 +1,169 @@
-"""Tables with one reported pair to a row."""
+"""Tables with one reported pair to a row. Every column and every row is used, refused, or named in the account."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 
-from mda_jax.data.dataset import Account, Associations, Records, check_size
-from mda_jax.data.mesh import Mesh
-from mda_jax.data.names import name_key, tidy
+from mda_jax.data.dataset import Account, Associations, check_size
+from mda_jax.data.records import Records
 from mda_jax.errors import InputError
-from mda_jax.readers.columns import FALSE_WORDS, TRUE_WORDS, Layout, find_layout
-from mda_jax.readers.mesh import bundled_mesh
+from mda_jax.readers import cells, rows
+from mda_jax.readers.columns import Column, split_columns
+from mda_jax.readers.header import split_header
+from mda_jax.readers.names import check_names, in_species, index_names, split_lists
+from mda_jax.readers.options import OptionError, Remedy, TableOptions
+from mda_jax.readers.roles import NAMES, Roles, chosen_roles, find_column, find_names, find_others
 from mda_jax.readers.tables import Table
-
-_MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
-_DATE = re.compile(
-    rf"\d{{1,2}}[- ]{_MONTH}([- ]\d{{2,4}})?|{_MONTH}[- ]\d{{2,4}}|\d{{1,4}}([-/.])\d{{1,2}}\4\d{{1,4}}([ t][\d:]+)?",
-    re.IGNORECASE,
-)
-_MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "<na>", "nat"})
+from mda_jax.readers.unused import check_unused
 
 
-def check_names(names: Sequence[str], where: Callable[[int], str]) -> None:
-    """Refuse names that a spreadsheet or a stray quote has damaged. `where` locates an index."""
-    for name in dict.fromkeys(names):
-        if _DATE.fullmatch(name):
-            raise InputError(
-                f"{where(names.index(name))}: {name!r} is a date where a name should be. A spreadsheet has "
-                "probably converted it; restore the name and format the column as text."
-            )
-        if re.search(r"\n.*[,;|]", name):
-            raise InputError(f"{where(names.index(name))}: a quotation mark joins several rows into one name.")
+class _Body:
+    """The rows that are still in play, as columns, and the account of those that are not."""
+
+    def __init__(self, table: Table, options: TableOptions) -> None:
+        self.header, self.table = split_header(table, options)
+        self.columns = split_columns(self.table, self.header)
+        self.account = Account(rows_read=len(table.rows) - bool(self.header))
+        self.account.skip("above the table", table.numbers[: self.account.rows_read - len(self.table.rows)])
+
+    def skip(self, reason: str, skipped: np.ndarray) -> None:
+        if skipped.any():
+            self.account.skip(reason, np.array(self.table.numbers)[skipped].tolist())
+            kept = np.flatnonzero(~skipped).tolist()
+            if not kept:
+                raise InputError(f"{self.table.origin} has no association: no row is left after those where {reason}.")
+            self.table = self.table.select(kept)
+            self.columns = [Column(own.number, own.header, [own.cells[at] for at in kept]) for own in self.columns]
+
+    def current(self, roles: Roles) -> Roles:
+        return {role: self.columns[own.number - 1] for role, own in roles.items()}
 
 
-def index_names(names: Sequence[str], account: Account) -> tuple[tuple[str, ...], np.ndarray]:
-    """The distinct entities as first written, sorted so that row order is irrelevant, and each name's index."""
-    keys = {name: name_key(name) for name in dict.fromkeys(names)}
-    first: dict[str, str] = {}
-    for name, key in keys.items():
-        if first.setdefault(key, tidy(name)) != tidy(name):
-            account.respelled[tidy(name)] = first[key]
-    position = {key: index for index, key in enumerate(sorted(first))}
-    return tuple(first[key] for key in position), np.array([position[keys[name]] for name in names], int)
+def read_pairs(table: Table, options: TableOptions, *, disease: str = "", trusted: bool = False) -> Associations:
+    """`disease` is what a table with no column of diseases is about.
+
+    `trusted` is for a public file that users cannot mend: `options` name its columns, and a PMID or date that
+    cannot be read is taken as unknown.
+    """
+    body, origin = _Body(table, options), table.origin
+    ignored = {find_column(origin, body.columns, name, "A column to ignore").number for name in options.columns.ignore}
+
+    def usable() -> list[Column]:
+        return [own for own in body.columns if own.number not in ignored]
+
+    roles = find_names(origin, usable(), chosen_roles(origin, body.columns, options), disease_needed=not disease)
+    if not trusted:
+        rows.check_widths(body.table, body.header)
+        body.skip("a line break cut the row above", rows.broken_off(body.table, roles, len(body.header)))
+    _drop_nameless(body, roles, options.blanks)
+    tested = set()
+    for test in options.keep:
+        column, passed = rows.passing(body.table, body.columns, test)
+        tested.add(column.number)
+        body.skip(f"{test} does not hold", ~passed)
+
+    roles, declined = find_others(usable(), body.current(roles), options)
+    ignored |= {own.number for own in declined}
+    unused = [own for own in usable() if own.values and own not in roles.values() and own.number not in tested]
+    if not trusted:
+        for column in filter(None, [*unused, roles.get("category"), roles.get("sentence")]):
+            if "disease" in roles and column.number == roles["disease"].number + 1:
+                rows.check_not_cut(body.table, roles["disease"], column)
+        check_unused(origin, unused, roles, filtered=bool(tested), labels_declined=options.columns.label == "none")
+    body.account.columns = {role: own.header or str(own) for role, own in roles.items()}
+    body.account.ignored_columns = [
+        own.header or str(own) for own in body.columns if own in unused or own.number in ignored
+    ]
+    if "label" in roles:
+        body.skip("the label is missing", ~rows.rows_where(roles["label"], set(roles["label"].values)))
+    return _associations(body, body.current(roles), options, disease, trusted)
 
 
-def read_pairs(table: Table, chosen_columns: Mapping[str, str], has_header: bool = False) -> Associations:
-    """`has_header` says that the first row is the header; otherwise one is looked for."""
-    layout = find_layout(table, chosen_columns, has_header)
-    body = table.starting_at(layout.first_row)
-    _check_widths(body, layout)
-    account = Account(
-        columns={
-            role: layout.header[at] if at < len(layout.header) else f"column {at + 1}"
-            for role, at in layout.columns.items()
-        },
-        rows_read=len(table.rows) - bool(layout.header),
+def _drop_nameless(body: _Body, roles: Roles, blanks: str) -> None:
+    body.skip("the header is repeated", rows.repeats_header(body.current(roles)))
+    names = [own for role, own in body.current(roles).items() if role in NAMES]
+    for column in names:
+        others = [own for own in names if own is not column]
+        body.columns[column.number - 1] = rows.filled_down(body.table, column, others, blanks)
+    names = [body.columns[own.number - 1] for own in names]
+    body.skip(
+        "a name is missing", np.any([rows.rows_where(own, set(own.cells) - own.values.keys()) for own in names], 0)
     )
-    account.skip("above the table", table.numbers[: layout.first_row - bool(layout.header)])
-    body = _drop_nameless(body, layout, account)
 
-    def cells(role: str) -> list[str]:
-        return _column(body, layout.columns.get(role))
 
-    for role in ("mirna", "disease"):
-        check_names(cells(role), body.where)
-    mirnas, rows = index_names(cells("mirna"), account)
-    diseases, columns = index_names(cells("disease"), account)
+def _associations(body: _Body, roles: Roles, options: TableOptions, disease: str, trusted: bool) -> Associations:
+    table, account, count = body.table, body.account, len(body.table.rows)
+    roles = {"disease": Column(0, "", [disease] * count)} | roles
+
+    def parsed(role: str, parse: Callable[[str], Any], expected: str, absent: Any) -> list[Any]:
+        if role not in roles:
+            return [absent] * count
+        values = {cell: parse(cell.lower()) for cell in dict.fromkeys(roles[role].cells)}
+        unread = [cell for cell, value in values.items() if value is None]
+        if unread and not trusted:
+            raise OptionError(
+                f"{table.where(roles[role].cells.index(unread[0]))}: {unread[0]!r} is not {expected}. Correct it.",
+                Remedy(f"To ignore {roles[role]}", "columns.ignore", roles[role].number),
+            )
+        if unread:
+            account.notes.append(f"{len(unread)} cells of {roles[role]}, such as {unread[0]!r}, were taken as unknown.")
+        values |= dict.fromkeys(unread, absent)
+        return [values[cell] for cell in roles[role].cells]
+
+    def text(role: str) -> np.ndarray:
+        return np.array(roles[role].cells if role in roles else [""] * count, object)
+
+    for role in () if trusted else NAMES:
+        check_names(roles[role].cells, table.where)
+    row_of, mirna_names, disease_names = _one_pair_each(table, roles, options.lists, account)
+    (mirnas, mirna_at), (diseases, disease_at) = (index_names(own, account) for own in (mirna_names, disease_names))
     check_size(len(mirnas), len(diseases), table.origin)
-    positive = np.ones(len(rows), bool)
-    if "label" in layout.columns:
-        positive = np.array(_parse(body, cells("label"), _label, "label", "0 or 1"))
-    account.skip("labelled 0", np.array(body.numbers)[~positive].tolist())
+    positive = np.array(parsed("label", cells.label, "a yes or a no", True))
+    account.skip("labelled 0", np.array(table.numbers)[~positive].tolist())
     if not positive.any():
         raise InputError(f"{table.origin} has no association: every row is labelled 0 or lacks a name.")
 
-    pmids = _parse(body, cells("pmid"), _pmids, "pmid", "a PubMed ID")
-    years = np.array(_parse(body, cells("year"), _year, "year", "a year"))
-    causal = np.array([cell.lower() in TRUE_WORDS or cell.lower() == "causal" for cell in cells("causal")])
-    row_of = np.repeat(np.arange(len(rows)), list(map(len, pmids)))  # A cell may list several papers.
-    flat_pmids = np.array([pmid for cell in pmids for pmid in cell])
-    records = Records(rows[row_of], columns[row_of], flat_pmids, years[row_of], causal[row_of])
-    hints = {column: hint for column, hint in zip(columns.tolist(), cells("mesh"), strict=True) if hint}
-    mesh_hints = tuple(hints.get(column, "") for column in range(len(diseases)))
-    return Associations(mirnas, diseases, _distinct(records.select(positive[row_of])), account, mesh_hints)
+    years, days = np.array(parsed("year", cells.date, "a year or a date", (0, 0)))[row_of].T
+    causal = np.array(parsed("causal", lambda cell: bool(cells.label(cell)), "", False))
+    pairs = Records.of(mirna_at, disease_at, year=years, day=days, causal=causal[row_of])
+    pairs = pairs._replace(category=text("category")[row_of], sentence=text("sentence")[row_of])
+    pairs, pair_rows = pairs.select(positive[row_of]), row_of[positive[row_of]]
+    _, firsts = np.unique(pairs.mirna * len(diseases) + pairs.disease, return_index=True)
+    account.repeats = int(positive.sum()) - len(set(pair_rows[firsts].tolist()))
+
+    by_row = parsed("pmid", cells.pmids, "a PubMed ID", (0,))
+    papers = [by_row[row] for row in pair_rows.tolist()]  # A cell may list several.
+    records = pairs.select(np.repeat(np.arange(len(papers)), list(map(len, papers))))
+    records = records._replace(pmid=np.array([pmid for cell in papers for pmid in cell]))
+    hints = {at: hint for at, hint in zip(disease_at.tolist(), text("mesh")[row_of], strict=True) if hint}
+    return Associations(
+        mirnas, diseases, records.distinct(), account, tuple(hints.get(at, "") for at in range(len(diseases)))
+    )
 
 
-def find_descriptors(found: Associations, mesh: Mesh) -> tuple[str, ...]:
-    """Each disease's MeSH ID: by its own name, else by the file's MeSH column, which in HMDD has some slips."""
-    by_name = list(map(mesh.resolve, found.diseases))
-    by_hint = [hint and mesh.resolve(hint) for hint in found.mesh_hints or ("",) * len(by_name)]
-    both = list(zip(by_name, by_hint, strict=True))
-    if conflicts := [name for name, ids in zip(found.diseases, both, strict=True) if all(ids) and ids[0] != ids[1]]:
-        found.account.notes.append(
-            f"For {len(conflicts)} diseases, such as {conflicts[0]}, name and MeSH column disagree; the name won."
-        )
-    return tuple(own or hinted for own, hinted in both)
-
-
-def _column(table: Table, at: int | None) -> list[str]:
-    return [""] * len(table.rows) if at is None else [row[at] if at < len(row) else "" for row in table.rows]
-
-
-def _check_widths(body: Table, layout: Layout) -> None:
-    """An unquoted comma would cut "Carcinoma, Renal Cell" down to "Carcinoma"."""
-    widths = [len(row) for row in body.rows]
-    expected = len(layout.header) or min(width for width in widths if width > max(layout.columns.values()))
-    has_free_text, at = expected > len(layout.columns) and not layout.header, layout.columns["disease"]
-    for index, row in enumerate(body.rows):
-        if len(row) > expected and (
-            (any(row[expected:]) and not has_free_text)
-            or (row[at + 1] and bundled_mesh().resolve(" ".join(row[at : at + 2])))
-        ):
-            raise InputError(
-                f"{body.where(index)} has {len(row)} cells where {expected} were expected. "
-                "Put quotation marks around any name that holds the separator."
-            )
-
-
-def _drop_nameless(body: Table, layout: Layout, account: Account) -> Table:
-    mirna_at, disease_at = layout.columns["mirna"], layout.columns["disease"]
-    header = (layout.header[mirna_at], layout.header[disease_at]) if layout.header else None
-    kept = Table(body.origin, [], [])
-    names = zip(_column(body, mirna_at), _column(body, disease_at), strict=True)
-    for row, number, (mirna, disease) in zip(body.rows, body.numbers, names, strict=True):
-        if mirna.lower() in _MISSING or disease.lower() in _MISSING:
-            account.skip("a name is missing", [number])
-        elif (mirna, disease) == header:
-            account.skip("repeats the header", [number])
-        else:
-            kept.rows.append(row)
-            kept.numbers.append(number)
-    return kept
-
-
-def _parse(body: Table, cells: list[str], parse: Callable[[str], object], role: str, expected: str) -> list:
-    parsed = {cell: parse(cell.lower()) for cell in dict.fromkeys(cells)}
-    for cell, value in parsed.items():
-        if value is None:
-            raise InputError(
-                f"{body.where(cells.index(cell))}: {cell!r} is not {expected}. "
-                f"Correct it, or set data.columns.{role}=none to ignore the column."
-            )
-    return [parsed[cell] for cell in cells]
-
-
-def _label(cell: str) -> bool | None:
-    return True if cell in TRUE_WORDS else False if cell in FALSE_WORDS else None
-
-
-def _pmids(cell: str) -> tuple[int, ...] | None:
-    if cell in _MISSING:
-        return (0,)
-    if re.fullmatch(r"\d{1,2}([,. '\xa0\u202f]\d{3}){2}", cell):  # Thousands separators.
-        return (int(re.sub(r"\D", "", cell)),)
-    if re.fullmatch(r"\d\.\d{7}e\+0?7", cell):  # With fewer digits a spreadsheet has rounded it.
-        return (round(float(cell)),)
-    parts = re.split(r"[;,|\s]+", re.sub(r"pmid:?|[.,]0+$", "", cell).strip(";,| "))
-    return tuple(map(int, parts)) if all(re.fullmatch(r"[0-9]{1,9}", part) for part in parts) else None
-
-
-def _year(cell: str) -> int | None:
-    match = re.fullmatch(r"((?:19|20)\d\d)([.,]0+|-\d\d-\d\d.*)?", cell)
-    return 0 if cell in _MISSING else int(match[1]) if match else None
-
-
-def _distinct(records: Records) -> Records:
-    """One record per pair and paper, in a fixed order; causal if any of its rows says so."""
-    records = records.select(np.lexsort((~records.causal, records.year, records.pmid, records.disease, records.mirna)))
-    identity = np.stack(records[:4])
-    return records.select(np.r_[True, (identity[:, 1:] != identity[:, :-1]).any(axis=0)])
+def _one_pair_each(
+    table: Table, roles: Roles, lists: str, account: Account
+) -> tuple[np.ndarray, Sequence[str], Sequence[str]]:
+    """The row, miRNA and disease of every pair, with lists split and species kept apart."""
+    mirnas, diseases = (roles[role].cells for role in NAMES)
+    mirna_lists, disease_lists = (split_lists(roles[role], role, lists, table.where) for role in NAMES)
+    species = roles["species"].cells if "species" in roles else [""] * len(mirnas)
+    if not (mirna_lists or disease_lists or "species" in roles):
+        return np.arange(len(mirnas)), mirnas, diseases
+    named: dict[tuple[str, str], list[str]] = {}
+    pairs, n_lists = [], 0
+    for row, (mirna, disease, kinds) in enumerate(zip(mirnas, diseases, species, strict=True)):
+        own_mirnas, own_diseases = mirna_lists.get(mirna, [mirna]), disease_lists.get(disease, [disease])
+        if len(own_mirnas) > 1 < len(own_diseases):
+            raise InputError(f"{table.where(row)} lists both miRNAs and diseases. Give each disease its own row.")
+        if (mirna, kinds) not in named:
+            listed = [kinds] if kinds.lower() in cells.MISSING else re.split(r"[;,|/]| and ", kinds)
+            named[mirna, kinds] = [in_species(name, kind.strip()) for name in own_mirnas for kind in listed]
+        pairs += [(row, name, other) for name in named[mirna, kinds] for other in own_diseases]
+        n_lists += len(own_mirnas) * len(own_diseases) > 1
+    if n_lists:
+        account.notes.append(f"{n_lists:,} rows list several names in a cell, and gave a pair for each.")
+    row_of, mirnas, diseases = zip(*pairs, strict=True)
+    return np.array(row_of), mirnas, diseases

@@ -3,9 +3,11 @@
 import numpy as np
 from scipy.special import log_softmax
 
-from mda_jax.data.dataset import Account, Annotations, Dataset, Records, check_size
+from mda_jax.data.dataset import Account, Annotations, Dataset, Origin, check_size
+from mda_jax.data.hierarchy import Hierarchy
 from mda_jax.data.mesh import Descriptor, Mesh
 from mda_jax.data.mirbase import MirnaInfo
+from mda_jax.data.records import Records
 
 RELEASE = "Simulated data (not real biology)"
 _FIRST_YEAR, _YEARS = 2005, 16
@@ -41,11 +43,11 @@ def simulate(n_mirnas: int = 160, n_diseases: int = 100, n_reports: int = 2600, 
         for name, number in zip(names, family, strict=True)
     )
     return Dataset(
-        release=RELEASE,
+        sources=(Origin(RELEASE, int(years.max())),),
         mirnas=names,
         diseases=tuple(descriptor.heading for descriptor in mesh.descriptors.values()),
-        records=Records(rows, columns, np.zeros_like(rows), years, rng.random(len(rows)) < 0.25),
-        annotations=Annotations(infos, tuple(mesh.descriptors), mesh),
+        records=Records.of(rows, columns, year=years, causal=rng.random(len(rows)) < 0.25),
+        annotations=Annotations(infos, tuple(mesh.descriptors), tuple(mesh.descriptors), Hierarchy(mesh)),
         account=Account(rows_read=len(rows)),
     )
 

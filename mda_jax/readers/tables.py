@@ -1,23 +1,23 @@
-"""Files of rows and cells: delimited text or workbooks, gzipped or not."""
+"""Files of rows and cells: delimited text or workbooks, compressed or not."""
 
 import csv
 import gzip
 import io
 import re
 import statistics
+import zipfile
 import zlib
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple
 
 from mda_jax.errors import InputError
+from mda_jax.readers.options import OptionError, Remedy
 
 MAX_FILE_BYTES = 1 << 30
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-# In order of preference, since disease names hold commas and seldom the others; each with the share of
-# the best one's equally wide rows that it must reach.
-_DELIMITERS = {"\t": 0.4, ";": 0.85, "|": 1.0, ",": 0.0}
+_DELIMITERS = ";|,"  # In order of preference, since disease names hold commas and seldom the others.
+_TABBED_SHARE = 0.4
 _OPEN_CELL = re.compile(r'\t"(?:[^"]|"")*+\Z')
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]  # The first that fits is taken.
 
@@ -35,6 +35,9 @@ class Table(NamedTuple):
     def starting_at(self, index: int) -> "Table":
         return Table(self.origin, self.rows[index:], self.numbers[index:])
 
+    def select(self, indices: Sequence[int]) -> "Table":
+        return Table(self.origin, [self.rows[at] for at in indices], [self.numbers[at] for at in indices])
+
 
 def resource_rows(name: str) -> list[list[str]]:
     """The rows below the header of a table that ships with the package."""
@@ -43,15 +46,25 @@ def resource_rows(name: str) -> list[list[str]]:
 
 
 def read_bytes(path: Path) -> bytes:
-    """A file's content, unpacked if its name ends in .gz."""
+    """A file's content, unpacked if it is gzipped or is a zip of one file."""
     try:
-        with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as file:
+        with _opened(path) as file:
             content = b"" if (too_large := path.stat().st_size > MAX_FILE_BYTES) else file.read(MAX_FILE_BYTES + 1)
-    except (OSError, EOFError, zlib.error) as error:
+    except (OSError, EOFError, zlib.error, zipfile.BadZipFile, RuntimeError) as error:  # The last: a password.
         raise InputError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.") from None
     if too_large or len(content) > MAX_FILE_BYTES:
         raise InputError(f"{path} holds more than the limit of 1 GiB. Drop the columns that are not needed.")
     return content
+
+
+def _opened(path: Path) -> IO[bytes] | gzip.GzipFile:
+    if path.suffix.lower() != ".zip":
+        return gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb")
+    with zipfile.ZipFile(path) as archive:
+        members = [name for name in archive.namelist() if not re.search(r"/$|^__MACOSX/|(^|/)\.", name)]
+        if len(members) != 1:
+            raise InputError(f"{path} holds {len(members)} files. Unpack it, and name the one with the pairs.")
+        return archive.open(members[0])
 
 
 def _decode(content: bytes, origin: Path) -> str:
@@ -88,6 +101,8 @@ def read_table(path: Path, sheet: str = "") -> Table:
     content = read_bytes(path)
     if content.startswith(_WORKBOOK_SIGNATURES):
         return make_table(str(path), workbook_rows(content, path, sheet))
+    if sheet:
+        raise InputError(f"{path} is text, so it has no sheet {sheet!r}.")
     return make_table(str(path), _delimited_rows(_decode(content, path), path))
 
 
@@ -105,7 +120,10 @@ def workbook_rows(content: bytes, path: Path, sheet: str = "") -> list[list[str]
     if not filled:
         return []
     if sheet not in filled and (sheet or len(filled) > 1):
-        raise InputError(f"{path} has the sheets {', '.join(filled)}. Name one with data.sheet.")
+        cause = f"{path} has the sheets {', '.join(filled)}" + (
+            f", and no {sheet!r}. Name one of them." if sheet else "."
+        )
+        raise OptionError(cause, *([] if sheet else [Remedy("To read the first", "sheet", filled[0])]))
     chosen = sheets[sheet or filled[0]]
     rows = [[cell_text(value) for value in row] for row in chosen.to_python(skip_empty_area=False)]
     for (top, column), (bottom, _) in chosen.merged_cell_ranges or ():  # One name beside several rows.
@@ -116,12 +134,10 @@ def workbook_rows(content: bytes, path: Path, sheet: str = "") -> list[list[str]
 
 def _delimited_rows(text: str, path: Path) -> list[list[str]]:
     lines = io.StringIO(text, newline=None).readlines()
-    sample = [line for line in lines[:500] if line.strip()]
-    widths = {mark: Counter(len(_split_line(line, mark)) for line in sample) for mark in _DELIMITERS}
-    alike = {mark: max((n for width, n in own.items() if width > 1), default=0) for mark, own in widths.items()}
-    delimiter = next(mark for mark in _DELIMITERS if alike[mark] >= _DELIMITERS[mark] * max(alike.values()))
-    if delimiter == "\t" and alike[delimiter]:
+    lines_with = {mark: sum(mark in line for line in lines) for mark in "\t" + _DELIMITERS}
+    if lines_with["\t"] > _TABBED_SHARE * max(lines_with.values()):
         return _tabbed_rows(lines)
+    delimiter = max(_DELIMITERS, key=lambda mark: lines_with[mark]) if any(lines_with.values()) else ","
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     rows: list[list[str]] = []
     try:
@@ -133,20 +149,20 @@ def _delimited_rows(text: str, path: Path) -> list[list[str]]:
 
 def _tabbed_rows(lines: list[str]) -> list[list[str]]:
     """Line by line, since HMDD's free text has stray quotes that would swallow the rows after them."""
-    usual_tabs = statistics.mode(line.count("\t") for line in lines[:500] if "\t" in line)
+    usual_tabs = statistics.mode(line.count("\t") for line in lines if "\t" in line)
     rows, remaining = [], iter(lines)
     for line in remaining:
         # Only a row that stops short inside a quoted cell goes on in the next line.
         while line.count("\t") < usual_tabs and _OPEN_CELL.search(line):
             line += next(remaining, '"')
-        rows.append(_split_line(line, "\t"))
+        rows.append(_split_at_tabs(line))
     return rows
 
 
-def _split_line(line: str, delimiter: str) -> list[str]:
+def _split_at_tabs(line: str) -> list[str]:
     if '"' in line:
         try:
-            return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True, strict=True))
+            return next(csv.reader([line], delimiter="\t", skipinitialspace=True, strict=True))
         except csv.Error:
             pass
-    return line.split(delimiter)
+    return line.split("\t")

@@ -2,47 +2,50 @@
 
 from typing import Any
 
-from mda_jax.data.dataset import Dataset
+from mda_jax.data.dataset import Account, Dataset
 
 
-def account_detail(data: Dataset) -> dict[str, Any]:
-    """What became of the input, in full."""
-    account, annotations = data.account, data.annotations
-    skipped = sum(map(len, account.skipped.values()))
-    n_pairs = int(data.known.sum())
+def _rows(account: Account) -> dict[str, Any]:
     return {
         "rows_read": account.rows_read,
         "columns": account.columns,
-        "pairs": n_pairs,
-        "duplicate_rows": max(0, account.rows_read - skipped - n_pairs) if account.columns else 0,
+        "ignored_columns": account.ignored_columns,
+        "duplicate_rows": account.repeats,
         "skipped_rows": account.skipped,
         "spellings_merged": account.respelled,
-        "mirnas_without_annotation": [
-            name for name, info in zip(data.mirnas, annotations.mirnas, strict=True) if not info.loci
-        ],
-        "diseases_without_mesh": [
-            name for name, own in zip(data.diseases, annotations.descriptors, strict=True) if not own
-        ],
-        "mesh": {name: own for name, own in zip(data.diseases, annotations.descriptors, strict=True) if own},
         "notes": account.notes,
     }
 
 
+def account_detail(data: Dataset) -> dict[str, Any]:
+    """In full. Where sources were joined, `sources` has the rows of each."""
+    annotations, hierarchy = data.annotations, data.annotations.hierarchy
+    diseases = list(zip(data.diseases, annotations.disease_keys, annotations.descriptors, strict=True))
+    name_of = {key: name for name, key, _ in diseases}
+    return {
+        **_rows(data.account),
+        "sources": {name: _rows(own) for name, own in data.account.parts.items()},
+        "pairs": int(data.known.sum()),
+        "caveats": data.caveats,
+        "mirnas_without_annotation": [
+            name for name, info in zip(data.mirnas, annotations.mirnas, strict=True) if not info.loci
+        ],
+        "diseases_without_mesh": [name for name, _, nearest in diseases if not nearest],
+        "mesh": {name: key for name, key, nearest in diseases if key == nearest},
+        "narrower_than": {
+            name: [name_of.get(parent) or hierarchy.label(parent) for parent in hierarchy.parents(key)]
+            for name, key, nearest in diseases
+            if nearest and key != nearest
+        },
+    }
+
+
 def account_in_words(data: Dataset) -> list[str]:
-    detail = account_detail(data)
-    skipped = [f"{len(rows):,} skipped ({reason})" for reason, rows in detail["skipped_rows"].items()]
-    counts = [
-        f"{detail['rows_read']:,} rows read",
-        f"{detail['duplicate_rows']:,} duplicates of a pair",
-        *skipped,
-    ]
-    if detail["spellings_merged"]:
-        counts.append(f"{len(detail['spellings_merged']):,} spellings merged")
-    columns = ", ".join(f"{role} = {column}" for role, column in detail["columns"].items())
+    annotations = data.annotations
     return [
-        f"{data} ({', '.join(counts)}).",
-        *([f"Columns: {columns}."] if columns else []),
-        f"Without annotation: {len(detail['mirnas_without_annotation']):,} miRNAs, "
-        f"{len(detail['diseases_without_mesh']):,} diseases.",
-        *detail["notes"],
+        *(line for name, own in data.account.parts.items() for line in own.in_words(name)),
+        *data.account.in_words(repr(data)),
+        f"Without annotation: {sum(not info.loci for info in annotations.mirnas):,} miRNAs, "
+        f"{annotations.descriptors.count(''):,} diseases.",
+        *data.caveats,
     ]

@@ -3,14 +3,16 @@
 import base64
 import gzip
 import json
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, PackageLoader
 
-from mda_jax.analysis.answers import EARLIER_WORDS, PMIDS_SHOWN, general_notes
-from mda_jax.analysis.shortlist import ORDERS, Candidate, Ranker
+from mda_jax.analysis.answers import PMIDS_SHOWN
+from mda_jax.analysis.notes import general_notes, standing
+from mda_jax.analysis.shortlist import ORDERS, Candidate, Pair, Ranker
 from mda_jax.files import write_bytes
 from mda_jax.report.text import TextTable
 
@@ -34,67 +36,75 @@ def write_results_page(
 
 def write_prediction_page(path: Path, ranker: Ranker) -> None:
     packed = gzip.compress(json.dumps(_page_data(ranker), separators=(",", ":")).encode(), 5, mtime=0)
-    _write(path, "prediction.html", title="miRNAs worth testing", release=ranker.data.release, packed=packed)
+    _write(path, "prediction.html", title="miRNAs worth testing", release=ranker.data.coverage, packed=packed)
 
 
 def _page_data(ranker: Ranker) -> dict[str, Any]:
-    data, prediction, mesh = ranker.data, ranker.prediction, ranker.data.annotations.mesh
-    top = min(_MOST_FOR_A_DISEASE, max(5, _MOST_CANDIDATES // len(ORDERS) // len(data.diseases)))
+    data, prediction, hierarchy = ranker.data, ranker.prediction, ranker.data.annotations.hierarchy
+    top = min(_MOST_FOR_A_DISEASE, max(5, _MOST_CANDIDATES // len(ORDERS) // len(ranker.columns)))
     papers: dict[str, list[int]] = {}
+    wordings = defaultdict(list)
+    for text, keys in hierarchy.meanings.items():
+        for key in keys:
+            wordings[key].append(text)
+    sources = [at for at, source in enumerate(prediction.evidence) if not source.is_literature]
 
-    def cite(cell: tuple[int, int]) -> tuple[int, int]:
-        if (key := f"{cell[0]},{cell[1]}") not in papers:
-            papers[key] = ranker.pmids(cell)[:PMIDS_SHOWN]
-        return cell
+    def cite(pair: Pair) -> Pair:
+        if (key := f"{pair[0]},{pair[1]}") not in papers:
+            papers[key] = ranker.pmids(pair)[:PMIDS_SHOWN]
+        return pair
 
     def packed(own: Candidate) -> list[Any]:
-        return [
-            float(f"{own.score:.4g}"),
-            round(own.specificity, 2),
-            [round(value, 2) for value in own.contributions.values()],
-            own.earlier and [own.earlier[0], cite(own.earlier[1])],
-            list(map(cite, own.cited)),
-            own.support,
-        ]
+        parts = [round(value, 2) for value in own.contributions.values()]
+        support = [own.support[at] for at in sources]
+        return [float(f"{own.score:.4g}"), round(own.specificity, 2), parts, list(map(cite, own.cited)), support]
 
     diseases = []
-    for column, (name, identifier) in enumerate(zip(data.diseases, data.annotations.descriptors, strict=True)):
-        orders = {order: ranker.ordered(column, order)[:top].tolist() for order in ORDERS}
-        rows = list(dict.fromkeys(row for own in orders.values() for row in own))
-        popular = ranker.ordered(column, "popularity")[:top].tolist()
-        supports = zip(ranker.support(column, []), ranker.listed(column), strict=True)
-        descriptor = mesh.descriptors.get(identifier)
+    for disease, key in enumerate(data.disease_identity.keys):
+        orders = {order: ranker.ordered(disease, order)[:top].tolist() for order in ORDERS}
+        mirnas = list(dict.fromkeys(mirna for own in orders.values() for mirna in own))
+        everyone, supported = ranker.ordered(disease, "popularity"), ranker.supported(disease)
+        descriptor = hierarchy.mesh.descriptors.get(key)
+        names = [data.diseases[column] for column in data.disease_identity.columns_of[disease]]
         diseases.append(
             {
-                "name": name,
-                "mesh": identifier,
-                "terms": [descriptor.heading, *descriptor.entry_terms] if descriptor else [],
-                "known": int(data.known[:, column].sum()),
+                "name": ranker.disease_names[disease],
+                "mesh": key if descriptor else "",
+                "terms": [
+                    *names,
+                    *wordings[key],
+                    *([descriptor.heading, *descriptor.entry_terms] if descriptor else []),
+                ],
+                "known": int(ranker.known[:, disease].sum()),
+                "standing": standing(ranker, disease, "new"),
                 "orders": orders,
                 # As text, so that the browser parses only the disease that it shows.
                 "candidates": json.dumps(
-                    {own.row: packed(own) for own in ranker.describe(column, rows)}, separators=(",", ":")
+                    {own.mirna: packed(own) for own in ranker.describe(disease, mirnas)}, separators=(",", ":")
                 ),
                 "sources": [
                     None
                     if listed is None
-                    else {"base": own.base_rate, "popular": [int(row in listed) for row in popular]}
-                    for own, listed in supports
+                    else {
+                        "base": listed[everyone].sum() / max(1, len(everyone)),
+                        "popular": listed[everyone[:top]].tolist(),
+                    }
+                    for listed in (supported[at] for at in sources)
                 ],
             }
         )
-    present = set(data.annotations.descriptors)
+    present = data.disease_identity.group_with
     return {
-        "release": data.release,
+        "release": data.coverage,
         "notes": {order: general_notes(prediction, order) for order in ORDERS},
         "parts": list(prediction.contributions),
-        "sources": [source.name for source in prediction.evidence],
-        "earlier": EARLIER_WORDS,
+        "sources": [prediction.evidence[at].name for at in sources],
         "mirnas": [
-            [name, info.matures, info.accessions[:1]]
-            for name, info in zip(data.mirnas, data.annotations.mirnas, strict=True)
+            [data.mirnas[row], info.matures, info.accessions[:1]]
+            for row in ranker.rows
+            for info in [data.annotations.mirnas[row]]
         ],
         "diseases": diseases,
-        "absent": [[own.id, own.heading] for own in mesh.descriptors.values() if own.id not in present],
-        "papers": {cell: pmids for cell, pmids in papers.items() if pmids},
+        "absent": [[own.id, own.heading] for own in hierarchy.mesh.descriptors.values() if own.id not in present],
+        "papers": {pair: pmids for pair, pmids in papers.items() if pmids},
     }

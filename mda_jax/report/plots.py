@@ -16,7 +16,6 @@ from mda_jax.report.tables import SweepPoint
 if TYPE_CHECKING:
     from mda_jax.analysis.enrichment import Term
 
-_LEAK_MARK = "Held-out pairs were visible to the features"
 _TERMS_SHOWN = 20
 _NAMES_ARE_NOT_TEX: Any = {"text.parse_math": False}
 
@@ -25,29 +24,29 @@ def _style(model: str) -> dict[str, Any]:
     return {"color": "0.45", "linestyle": "--"} if model == "popularity" else {}
 
 
-def _png(figure: Figure, leaky: bool = False) -> bytes:
-    if leaky:
-        figure.suptitle(_LEAK_MARK, color="firebrick")
+def _png(figure: Figure, warning: str = "") -> bytes:
+    if warning:
+        figure.suptitle(warning, color="firebrick", fontsize=8, wrap=True)
     figure.savefig(content := io.BytesIO(), format="png", dpi=110)
     return content.getvalue()
 
 
-def curves(results: Results, kind: str, leaky: bool) -> bytes:
+def curves(results: Results, kind: str, warning: str) -> bytes:
     """`kind` is `roc` or `pr`: each view's mean curve, with the range of the folds."""
     labels = {"roc": ("False positive rate", "True positive rate"), "pr": ("Recall", "Precision")}[kind]
-    figure = Figure((11, 4))
-    figure.subplots_adjust(left=0.06, right=0.985, bottom=0.13, top=0.85, wspace=0.22)
-    views = results["popularity"][0].curves
+    figure = Figure((14, 4))
+    figure.subplots_adjust(left=0.05, right=0.985, bottom=0.13, top=0.85, wspace=0.22)
+    views = dict.fromkeys(view for fold in results["popularity"] for view in fold.curves)
     for axes, view in zip(figure.subplots(1, len(views)), views, strict=True):
         for model, folds in results.items():
-            lines = np.array([fold.curves[view][kind] for fold in folds])
+            lines = np.array([fold.curves[view][kind] for fold in folds if view in fold.curves])
             [line] = axes.plot(CURVE_POINTS, lines.mean(axis=0), label=model, **_style(model))
             axes.fill_between(
                 CURVE_POINTS, lines.min(axis=0), lines.max(axis=0), color=line.get_color(), alpha=0.12, lw=0
             )
         axes.set(title=view, xlabel=labels[0], ylabel=labels[1], xlim=(0, 1), ylim=(0, 1.02))
     axes.legend(frameon=False, loc="lower right" if kind == "roc" else "upper right")
-    return _png(figure, leaky)
+    return _png(figure, warning)
 
 
 def recall(summary: Summary) -> bytes:
@@ -62,7 +61,7 @@ def recall(summary: Summary) -> bytes:
     title = "Mean over the named diseases" if view == "diseases" else "Mean over diseases"
     axes.set(title=title, xlabel="Candidates tested for a disease", ylabel="Recall", xticks=RECALL_TOPS)
     axes.legend(frameon=False, loc="lower right")
-    return _png(figure, bool(summary.warning))
+    return _png(figure, summary.warning)
 
 
 @matplotlib.rc_context(_NAMES_ARE_NOT_TEX)
@@ -93,7 +92,7 @@ def sweep(points: Sequence[SweepPoint], metric: str) -> bytes:
     axes.set(xlabel=f"{view} {name}, mean and spread over folds", yticks=range(len(points)), yticklabels=labels)
     axes.invert_yaxis()
     axes.legend(frameon=False)
-    return _png(figure, any(point.summary.warning for point in points))
+    return _png(figure, max(point.summary.warning for point in points))
 
 
 @matplotlib.rc_context(_NAMES_ARE_NOT_TEX)

@@ -3,13 +3,14 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from mda_jax.evaluation.summary import Spread, Summary
+from mda_jax.evaluation.summary import Lead, Spread, Summary
 from mda_jax.report.text import TextTable
 
 _VIEWS = {
     "balanced": "Balanced: the held-out pairs and as many unknown ones",
     "unbalanced": "Unbalanced: the held-out pairs and all the fold's unknown ones",
-    "ranking": "Ranking: every candidate pair, as a user would meet them",
+    "ranking": "Ranking: every pair that is not a training pair",
+    "novel": "Novel: only what a shortlist may offer, with each miRNA and disease once",
     "diseases": "The named diseases, each ranked alone",
 }
 _RECALLS_SHOWN = ("recall@30",)
@@ -31,9 +32,13 @@ def mean_and_spread(metric: str, entry: Spread | None) -> str:
     return figure(metric, entry.mean) + spread
 
 
+def _lead_in_words(metric: str, lead: Lead) -> str:
+    return f"{figure(metric, lead.difference, '+')} ({figure(metric, lead.low)} to {figure(metric, lead.high)})"
+
+
 def protocol_in_words(summary: Summary) -> list[str]:
     protocol = summary.protocol
-    sentences = [f"Data: {summary.data}.", protocol.definition.description.format(**protocol.to_dict())]
+    sentences = [f"Data: {summary.data}.", *summary.caveats, protocol.in_words]
     if protocol.inner:
         sentences.append(
             "This was done inside the first fold's training pairs, so these figures are for choosing settings."
@@ -58,23 +63,10 @@ def evaluation_tables(summary: Summary, *, in_full: bool = False) -> list[TextTa
             if in_full or not metric.startswith("recall@") or metric in _RECALLS_SHOWN
         ]
         tables.append(TextTable(title, ["", *models], rows))
-    leads = [
-        [
-            name,
-            *(
-                f"{figure(m, own.difference, '+')} ({figure(m, own.low)} to {figure(m, own.high)})"
-                for m, own in lead.items()
-            ),
-        ]
-        for name, lead in summary.versus_popularity.items()
-    ]
-    tables.append(
-        TextTable(
-            "Lead over popularity in ranking (95% interval over diseases)",
-            ["", "aupr", "map", "hits20"],
-            leads,
-        )
-    )
+    for view, by_model in (("ranking", summary.versus_popularity), ("novel", summary.novel_versus_popularity)):
+        rows = [[name, *(_lead_in_words(*own) for own in leads.items())] for name, leads in by_model.items()]
+        title = f"Lead over popularity in {view} (95% interval over diseases)"
+        tables.append(TextTable(title, ["", "aupr", "map", "hits20"], rows))
     tests = [
         [
             " - ".join(test.models),
@@ -98,12 +90,15 @@ def evaluation_tables(summary: Summary, *, in_full: bool = False) -> list[TextTa
 
 def sweep_table(points: Sequence[SweepPoint], metric: str) -> TextTable:
     """One row for each point and model: the chosen metric and the usual ones."""
-    shown = [name.split(".") for name in dict.fromkeys([metric, "balanced.auroc", "unbalanced.aupr", "ranking.map"])]
+    shown = [
+        name.split(".")
+        for name in dict.fromkeys([metric, "balanced.auroc", "unbalanced.aupr", "ranking.map", "novel.map"])
+    ]
     rows, popularity = [], set()
     for point in points:
         for model, views in point.summary.models.items():
             figures = tuple(mean_and_spread(name, views.get(view, {}).get(name)) for view, name in shown)
-            leak = "visible" if point.summary.warning else "hidden"
+            leak = "visible" if point.summary.protocol.leaks else "hidden"
             if model != "popularity" or (figures, leak) not in popularity:  # It seldom depends on the point.
                 rows.append([*map(str, point.settings.values()), model, leak, *figures])
             if model == "popularity":

@@ -18,20 +18,19 @@ from mda_jax.tasks.start import open_run, read_data
 
 def run(config: Config, workdir: Path, progress: Progress) -> Sequence[TextTable]:
     experiment = config.experiment(read_data(config))
-    writer = open_run(workdir, config, experiment.data, experiment.input_hashes)
-    [results] = run_jobs([experiment], config.parallel, writer, progress)
-    if parallel.host()[0]:
-        return []
-    summary = summarise(results, experiment)
-    write_evaluation(writer, results, summary)
+    with open_run(workdir, config, experiment.data, experiment.input_hashes) as writer:
+        [results] = run_jobs([experiment], config.parallel, writer, progress)
+        if parallel.host()[0]:
+            return []
+        summary = summarise(results, experiment)
+        write_evaluation(writer, results, summary)
     return evaluation_tables(summary)
 
 
 def write_evaluation(writer: RunWriter, results: Results, summary: Summary) -> None:
-    leaky = bool(summary.warning)
     figures = {
-        ("roc.png", "ROC curves"): plots.curves(results, "roc", leaky),
-        ("pr.png", "Precision-recall curves"): plots.curves(results, "pr", leaky),
+        ("roc.png", "ROC curves"): plots.curves(results, "roc", summary.warning),
+        ("pr.png", "Precision-recall curves"): plots.curves(results, "pr", summary.warning),
         ("recall.png", "Recall in each disease's top candidates"): plots.recall(summary),
     }
     for (name, _), png in figures.items():
@@ -44,4 +43,4 @@ def write_evaluation(writer: RunWriter, results: Results, summary: Summary) -> N
         evaluation_tables(summary, in_full=True),
         {caption: png for (_, caption), png in figures.items()},
     )
-    writer.finish(**({"warning": summary.warning} if leaky else {}))
+    writer.finish(**({"warning": summary.warning} if summary.warning else {}))

@@ -20,14 +20,15 @@ from mda_jax.tasks.start import open_run, read_data
 
 def export(config: Config, workdir: Path, progress: Progress) -> Sequence[TextTable]:
     experiment = config.experiment(read_data(config))
-    writer, listed = open_run(workdir, config, experiment.data, experiment.input_hashes), []
-    for which in config.protocol.fold_ids:
-        split = experiment.split(which)
-        for table, header, rows in split_tables(split):
-            write_tsv(writer.path / f"{split_name(which)}_{table}.tsv", header, rows)
-        listed.append([split_name(which), f"{split.train.known.sum():,}", f"{(~split.train.known).sum():,}"])
-        progress(len(listed), len(config.protocol.fold_ids))
-    writer.finish()
+    listed = []
+    with open_run(workdir, config, experiment.data, experiment.input_hashes) as writer:
+        for which in config.protocol.fold_ids:
+            split = experiment.split(which)
+            for table, header, rows in split_tables(split):
+                write_tsv(writer.path / f"{split_name(which)}_{table}.tsv", header, rows)
+            listed.append([split_name(which), f"{split.train.known.sum():,}", f"{(~split.train.known).sum():,}"])
+            progress(len(listed), len(config.protocol.fold_ids))
+        writer.finish()
     remedy = (
         "Save each split's scores as SPLIT_scores.tsv (mirna, disease, score), then run task=score with score.folder."
     )
@@ -46,8 +47,8 @@ def score(config: Config, workdir: Path, progress: Progress) -> Sequence[TextTab
         check_scores(config.score.name, scores)
         folds.append(score_fold(scores, split, config.seed, which, experiment.named_columns(split.train), {}))
         hashes[path.name] = sha256(path)
-    writer = open_run(workdir, config, experiment.data, hashes)
-    results = {config.score.name: folds, **run_jobs([experiment], config.parallel, writer, progress)[0]}
-    summary = summarise(results, experiment)
-    write_evaluation(writer, results, summary)
+    with open_run(workdir, config, experiment.data, hashes) as writer:
+        results = {config.score.name: folds, **run_jobs([experiment], config.parallel, writer, progress)[0]}
+        summary = summarise(results, experiment)
+        write_evaluation(writer, results, summary)
     return evaluation_tables(summary)

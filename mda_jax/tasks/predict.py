@@ -1,21 +1,26 @@
 """`task=predict`: one model on all known pairs, saved with every disease's candidates."""
 
 import logging
-from collections.abc import Sequence
+import shlex
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from mda_jax.analysis import answers
 from mda_jax.analysis.backtest import backtest
-from mda_jax.analysis.evidence import Evidence, public_evidence, read_own_evidence
+from mda_jax.analysis.evidence import Evidence
+from mda_jax.analysis.evidence_files import public_evidence, read_own_evidence
+from mda_jax.analysis.notes import general_notes
 from mda_jax.analysis.prediction import Prediction
 from mda_jax.analysis.shortlist import Ranker
 from mda_jax.analysis.training import make_trainer
 from mda_jax.config import Config
 from mda_jax.data.dataset import Dataset
 from mda_jax.evaluation.jobs import Progress
-from mda_jax.evaluation.leaks import refuse_label_made
+from mda_jax.evaluation.leaks import SUPPLIED_WARNING, refuse_label_made
 from mda_jax.files import sha256
+from mda_jax.readers.options import as_suffix, remedies_spelled, split_suffix
 from mda_jax.report.page import write_prediction_page
 from mda_jax.report.spreadsheets import write_tsv
 from mda_jax.report.text import TextTable
@@ -24,11 +29,19 @@ from mda_jax.tasks.start import open_run, read_data
 _log = logging.getLogger(__name__)
 
 
-def gather_evidence(data: Dataset, config: Config) -> list[Evidence]:
-    return [*public_evidence(data), *(read_own_evidence(path, data) for path in config.predict.evidence)]
+def with_evidence(data: Dataset, config: Config) -> tuple[Dataset, list[Evidence]]:
+    """The evidence to check candidates against, and the data with a caveat for any that is missing."""
+    sources, caveats = public_evidence(data, config.predict.databases)
+    with remedies_spelled(as_suffix):
+        for path, options in map(split_suffix, config.predict.evidence):
+            sources.append(read_own_evidence(path, options, data))
+            data.account.hashes[str(path)] = sha256(path)
+    if data.annotations.has_supplied_similarity:
+        caveats.append(SUPPLIED_WARNING)
+    return replace(data, caveats=(*data.caveats, *caveats)), sources
 
 
-def predict(data: Dataset, config: Config, evidence: Sequence[Evidence]) -> Prediction:
+def predict(data: Dataset, evidence: Sequence[Evidence], config: Config) -> Prediction:
     refuse_label_made(data)  # It would mislead both the training and the look back.
     [model] = config.models
     model.check_data(data)
@@ -38,34 +51,33 @@ def predict(data: Dataset, config: Config, evidence: Sequence[Evidence]) -> Pred
     return replace(train(data), evidence=tuple(evidence), track_record=record)
 
 
+def _all_candidates(ranker: Ranker, top: int) -> Iterator[list[Any]]:
+    """Every name of a disease has that disease's one list."""
+    at = answers.header(ranker).index("disease")
+    for disease, columns in enumerate(ranker.data.disease_identity.columns_of):
+        rows = answers.table_rows(ranker, ranker.describe(disease, ranker.ordered(disease, "score")[:top].tolist()))
+        for name in dict.fromkeys(ranker.data.diseases[column] for column in columns):
+            yield from ([*row[:at], name, *row[at + 1 :]] for row in rows)
+
+
 def run(config: Config, workdir: Path, progress: Progress) -> Sequence[TextTable]:
-    data = read_data(config)
-    evidence = gather_evidence(data, config)
-    writer = open_run(
-        workdir, config, data, {path: sha256(Path(path).expanduser()) for path in config.predict.evidence}
-    )
-    progress(0, 3)
-    prediction = predict(data, config, evidence)
-    progress(1, 3)
-    _log.info("Listing every disease's candidates")
-    prediction.write(writer.path)
-    ranker = Ranker(prediction)
-    rows = (
-        row
-        for column in range(len(data.diseases))
-        for row in answers.table_rows(
-            ranker, ranker.describe(column, ranker.ordered(column, "score")[: config.predict.top].tolist())
-        )
-    )
-    write_tsv(writer.path / "candidates.tsv", answers.header(ranker), rows)
-    progress(2, 3)
-    write_prediction_page(writer.path / "report.html", ranker)
-    writer.finish()
+    data, evidence = with_evidence(read_data(config), config)
+    with open_run(workdir, config, data, {}) as writer:
+        progress(0, 3)
+        prediction = predict(data, evidence, config)
+        progress(1, 3)
+        _log.info("Listing every disease's candidates")
+        prediction.write(writer.path)
+        ranker = Ranker(prediction)
+        write_tsv(writer.path / "candidates.tsv", answers.header(ranker), _all_candidates(ranker, config.predict.top))
+        progress(2, 3)
+        write_prediction_page(writer.path / "report.html", ranker)
+        writer.finish()
     progress(3, 3)
     example = data.diseases[int(data.known.sum(axis=0).argmax())]
     steps = [
         ["Browse", str(writer.path / "report.html")],
-        ["Ask", f'mda-jax rank --run={writer.path} --disease="{example}"'],
+        ["Ask", f"mda-jax rank --run={shlex.quote(str(writer.path))} --disease={shlex.quote(example)}"],
         ["All lists", str(writer.path / "candidates.tsv")],
     ]
     return [
@@ -73,6 +85,6 @@ def run(config: Config, workdir: Path, progress: Progress) -> Sequence[TextTable
             f"Predictions for {len(data.diseases):,} diseases",
             ["", ""],
             steps,
-            " ".join(answers.general_notes(prediction, "score")),
+            "\n".join(general_notes(prediction, "score")),
         )
     ]

@@ -1,7 +1,8 @@
 """What every task does first: read the data, say what was read, and open the run folder."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
 from mda_jax import parallel
@@ -22,8 +23,10 @@ def read_data(config: Config) -> Dataset:
     return data
 
 
-def open_run(workdir: Path, config: Config, data: Dataset, more_inputs: Mapping[str, str] = {}) -> RunWriter:
-    run = RunWriter(workdir, config.to_dict(), data.account.hashes | dict(more_inputs))
-    if parallel.host()[0] == 0:
-        write_json(run.path / "data_account.json", account_detail(data))
-    return run
+@contextmanager
+def open_run(workdir: Path, config: Config, data: Dataset, more_inputs: Mapping[str, str]) -> Iterator[RunWriter]:
+    host = parallel.host()[0]
+    with RunWriter(workdir, config.to_dict(), data.account.hashes | dict(more_inputs), host) as run:
+        if host == 0:
+            write_json(run.path / "data_account.json", account_detail(data))
+        yield run

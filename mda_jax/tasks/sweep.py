@@ -11,7 +11,7 @@ from mda_jax import parallel
 from mda_jax.config import Config
 from mda_jax.errors import InputError
 from mda_jax.evaluation.jobs import Progress, run_jobs
-from mda_jax.evaluation.summary import summarise
+from mda_jax.evaluation.summary import Summary, summarise
 from mda_jax.evaluation.views import metric_names
 from mda_jax.files import write_bytes, write_json
 from mda_jax.report import plots
@@ -19,6 +19,7 @@ from mda_jax.report.page import write_results_page
 from mda_jax.report.spreadsheets import write_tsv
 from mda_jax.report.tables import SweepPoint, protocol_in_words, sweep_table
 from mda_jax.report.text import TextTable
+from mda_jax.runs import RunWriter
 from mda_jax.tasks.start import open_run, read_data
 
 MAX_POINTS = 500
@@ -55,15 +56,16 @@ def run(config: Config, workdir: Path, progress: Progress) -> Sequence[TextTable
     datasets = {settings: read_data(own) for settings, own in {own.data: own for own in configs}.items()}
     experiments = [own.experiment(datasets[own.data]) for own in configs]
     hashes = {name: digest for experiment in experiments for name, digest in experiment.input_hashes.items()}
-    writer = open_run(workdir, config, experiments[0].data, hashes)
-    results = run_jobs(experiments, config.parallel, writer, progress)
-    if parallel.host()[0]:
-        return []
+    with open_run(workdir, config, experiments[0].data, hashes) as writer:
+        results = run_jobs(experiments, config.parallel, writer, progress)
+        return [] if parallel.host()[0] else [_write(writer, grid, list(map(summarise, results, experiments)), metric)]
 
+
+def _write(writer: RunWriter, grid: Sequence[dict[str, str]], summaries: Sequence[Summary], metric: str) -> TextTable:
     keys = dict.fromkeys(key for settings in grid for key in settings)
     points = [
-        SweepPoint({key: settings.get(key, "") for key in keys}, summarise(own, experiment))
-        for settings, experiment, own in zip(grid, experiments, results, strict=True)
+        SweepPoint({key: settings.get(key, "") for key in keys}, summary)
+        for settings, summary in zip(grid, summaries, strict=True)
     ]
     table, png = sweep_table(points, metric), plots.sweep(points, metric)
     warning = {"warning": table.caption} if table.caption else {}
@@ -73,7 +75,7 @@ def run(config: Config, workdir: Path, progress: Progress) -> Sequence[TextTable
     protocol = list(dict.fromkeys(sentence for point in points for sentence in protocol_in_words(point.summary)))
     write_results_page(writer.path / "report.html", f"Sweep over {', '.join(keys)}", protocol, [table], {metric: png})
     writer.finish(**warning)
-    return [table]
+    return table
 
 
 def _as_json(points: Sequence[SweepPoint]) -> dict[str, Any]:

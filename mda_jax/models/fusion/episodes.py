@@ -73,10 +73,10 @@ class Planner:
         return Episode(visible, rows, columns, wanted[rows, columns], offsets.astype(np.float32))
 
     def _two_periods(self, share: float) -> tuple[Dataset, Dataset]:
-        dates = np.sort(self._data.records.date[self._data.records.date > 0])
+        dates = np.sort(self._data.records.time[self._data.records.time > 0])
         cut = min(dates[int(share * len(dates))], dates[dates < dates[-1]][-1])
         end = max(dates[min(len(dates) - 1, int((share + _HORIZON) * len(dates)))], dates[dates > cut][0])
-        return self._data.until(int(cut)), self._data.until(int(end))
+        return self._data.until(cut), self._data.until(end)
 
 
 def _sample(

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from mda_jax.data.dataset import Dataset, Records
+from mda_jax.data.dataset import Dataset
+from mda_jax.data.records import Records
 from mda_jax.models.fusion.kinship import Kernel, Kinship
 from mda_jax.models.fusion.votes import Side
 from mda_jax.similarity.sets import cosine, membership

@@ -29,5 +29,5 @@ def _read_hmdd32() -> Associations:
     return as_given(known, mirnas, diseases, Account(rows_read=len(known), hashes=hashes))
 
 
-HMDD20 = Source("hmdd20", "HMDD v2.0 (495 x 383 benchmark)", _read_hmdd20)
-HMDD32 = Source("hmdd32", "HMDD v3.2 (788 x 374 benchmark)", _read_hmdd32)
+HMDD20 = Source("hmdd20", "HMDD v2.0 (495 x 383 benchmark)", _read_hmdd20, year=2013)
+HMDD32 = Source("hmdd32", "HMDD v3.2 (788 x 374 benchmark)", _read_hmdd32, year=2018)

@@ -5,8 +5,9 @@ from collections import defaultdict
 
 import numpy as np
 
-from mda_jax.data.dataset import Account, Associations, Records
+from mda_jax.data.dataset import Account, Associations
 from mda_jax.data.names import name_key
+from mda_jax.data.records import Records
 from mda_jax.readers.downloads import fetch_recorded
 from mda_jax.readers.public.benchmarks import HMDD20
 from mda_jax.readers.public.source import Source

@@ -10,3 +10,4 @@ class Source(NamedTuple):
     name: str  # As `data.source` takes it.
     release: str  # As results show it.
     read: Callable[[], Associations]
+    year: int = 0  # That its reports reach, if they have no dates of their own.

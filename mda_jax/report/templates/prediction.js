@@ -67,9 +67,9 @@ function choose(column) {
 function shortlist() {
   const disease = data.diseases[current.column], details = JSON.parse(disease.candidates);
   return disease.orders[$("order").value].slice(0, Number($("top").value)).map((row, place) => {
-    const [score, specificity, parts, earlier, cited, support] = details[row];
+    const [score, specificity, parts, cited, support] = details[row];
     const [name, matures, [accession]] = data.mirnas[row];
-    return { rank: place + 1, row, name, matures, accession, score, specificity, parts, earlier, cited, support };
+    return { rank: place + 1, row, name, matures, accession, score, specificity, parts, cited, support };
   });
 }
 
@@ -87,7 +87,7 @@ function columns() {
     { title: "mirna", value: (c) => c.name },
     { title: "score", value: (c) => c.score, shown: (c) => c.score.toPrecision(3), highFirst: true },
     { title: "specificity", value: (c) => c.specificity, shown: (c) => c.specificity.toFixed(2), highFirst: true },
-    { title: "status", value: (c) => (c.earlier ? data.earlier[c.earlier[0]] : "new"), style: (c) => (c.earlier ? "earlier" : "new") },
+    { title: "status", value: () => "new", style: () => "new" },
     ...data.sources.map((title, at) => ({
       title,
       value: (c) => verdict(c.support[at]),
@@ -109,7 +109,6 @@ function reasons(candidate) {
   const blocks = [
     parts.length ? [element("h3", {}, "Why it scores above an average candidate"), ...parts] : [],
     [
-      ...section(candidate.earlier ? `Already ${data.earlier[candidate.earlier[0]]}` : "", candidate.earlier ? [citation(candidate.earlier[1])] : []),
       ...section("Known in related diseases", cited(false)),
       ...section("Related miRNAs known in this disease", cited(true)),
     ],
@@ -155,9 +154,7 @@ function render() {
   const disease = data.diseases[current.column], candidates = shortlist(), { value } = columns()[current.sortBy];
   const mesh = /^D\d+$/.test(disease.mesh) ? [" ", link(`MeSH ${disease.mesh}`, `https://meshb.nlm.nih.gov/record/ui?ui=${disease.mesh}`)] : [];
   $("disease").textContent = disease.name;
-  $("standing").replaceChildren(disease.known
-    ? `Its ${disease.known} known miRNAs in ${data.release} are left out, with their other loci and spellings.`
-    : `It has no known miRNA in ${data.release}, so this list rests on related diseases and popularity.`, ...mesh);
+  $("standing").replaceChildren(disease.standing, ...mesh);
   $("notes").replaceChildren(...list([...supportNotes(candidates), ...data.notes[$("order").value]]).children);
   const compare = (a, b) => (typeof a === "number" ? a - b : a.localeCompare(b, "en", { numeric: true }));
   candidates.sort((a, b) => compare(value(a), value(b)) * (current.descending ? -1 : 1));
