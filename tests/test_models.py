@@ -4,7 +4,9 @@ from dataclasses import replace
 from functools import cache
 
 import numpy as np
+import pandas as pd
 import pytest
+from scipy import sparse
 
 import mda_jax
 from mda_jax.config import Config, make_config
@@ -187,8 +189,19 @@ def test_fusion_beats_popularity_with_no_annotation_at_all():
 def test_fusion_forecasts_from_just_two_periods(small):
     two_periods = replace(small, records=small.records._replace(year=np.where(small.records.year > 2017, 2020, 2010)))
     prediction = mda_jax.fit(two_periods, variant="quick", settings={"predict.backtest": False})
-    assert prediction.contributions["recent activity"].std() > 0
+    lately = small.records.grid(small.shape, np.where(small.records.year > 2017, 1, 0)).sum(axis=0)
+    gain = np.log((lately + 1) / (small.known.sum(axis=0) + 1))
+    assert np.corrcoef(prediction.contributions["recent activity"].mean(axis=0), gain)[0, 1] > 0.5
     assert np.corrcoef(prediction.fame, np.log1p(small.known.sum(axis=1)))[0, 1] > 0.7
+
+
+@pytest.mark.xdist_group("fusion")
+def test_fusion_learns_the_same_however_a_mirna_is_split_into_loci(small):
+    frame = pd.DataFrame({"mirna": small.records.mirna + 1, "disease": np.array(small.diseases)[small.records.disease]})
+    once = frame.assign(mirna=[f"hsa-mir-{number + 100}-1" for number in frame.mirna])
+    twice = pd.concat([once, once[::2].assign(mirna=once.mirna[::2].str[:-1] + "2")])
+    first, second = (mda_jax.fit(mda_jax.from_frame(own), variant="quick") for own in (once, twice))
+    np.testing.assert_allclose(second.data.novelty.pooled(second.scores), first.scores, atol=1e-3)
 
 
 def test_fusions_votes_by_hand():
@@ -196,6 +209,8 @@ def test_fusions_votes_by_hand():
     kernel = np.array([[0, 0.5, 0.2], [0.5, 0, 0.8], [0.2, 0.8, 0]], "f")
     np.testing.assert_allclose(side.mean(kernel)[:, 2], np.sqrt([1 / 1.02, 0.8 / 1.02]), rtol=1e-6)
     np.testing.assert_allclose(side.best(kernel)[:, 2], 0.8, rtol=1e-4)
+    relatives = sparse.csr_array([[0, 1, 0], [1, 0, 0], [0, 0, 0]])
+    np.testing.assert_allclose(side.best_relative(relatives), [[1.5 / 4, 1.5 / 3, 0], [1.5 / 4, 0, 0]], rtol=1e-5)
     np.testing.assert_allclose(
         side.lift(kernel, 0)[:, 2], np.log([1 / 1.8 / (2.5 / 4), 0.8 / 1.8 / (1.5 / 4)]), atol=1e-5
     )

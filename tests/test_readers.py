@@ -147,7 +147,7 @@ def test_a_merged_cell_names_every_row_beside_it(tmp_path):
 
 
 def test_a_name_wins_over_a_mesh_column_that_disagrees(saved):
-    data = load_dataset(saved("mirna,disease,mesh_name\na,Heart Failure,Heart Diseases\na,Odd one,Gout\n"))
+    data = load_dataset(saved("mirna,disease,mesh_name\na,Heart Failure,Aneurysm\na,Odd one,Gout\n"))
     assert data.annotations.descriptors == ("D006333", "D006073") and "disagree" in " ".join(data.account.notes)
 
 

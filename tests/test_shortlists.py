@@ -15,6 +15,7 @@ from conftest import HOSTILE_DISEASE, HOSTILE_MIRNA
 from scipy import stats
 
 import mda_jax
+from mda_jax.evaluation.protocol import FoldId, Protocol
 
 pytestmark = pytest.mark.xdist_group("named run")
 
@@ -93,7 +94,7 @@ def test_specificity_discounts_fame():
         for order in ("score", "specificity")
     }
     assert len(firsts["specificity"]) > len(firsts["score"])
-    assert 0 < prediction.track_record.chance < prediction.track_record.popularity < 20
+    assert 0 < prediction.track_record.overall.chance < prediction.track_record.overall.popularity < 20
 
 
 def test_a_mesh_disease_outside_the_data_is_answered(prediction):
@@ -202,7 +203,17 @@ def test_the_track_record_equals_a_count_by_hand():
     data = mda_jax.from_frame(pd.DataFrame(rows, columns=["mirna", "disease", "year"]))
     prediction = mda_jax.fit(data, "popularity")
     record = prediction.track_record
-    assert (record.cut, record.diseases, record.all_diseases) == (2010, 2, 33)
-    assert record.score == record.popularity == 1.5
-    assert record.chance == pytest.approx(20 * (3 / 31 + 1 / 31) / 2)
-    assert "1.5 of a top 20" in " ".join(mda_jax.rank(prediction, "A").notes)
+    assert (record.cut, record.years) == (2010, 10) and [band.diseases for band in record.by_band] == [32, 1, 0, 0]
+    rare = record.by_band[0]
+    assert rare.score == rare.popularity == 3 / 32 and record.overall.score == 3 / 33
+    assert rare.chance == pytest.approx(20 * (3 / 31 + 1 / 31) / 32)
+    assert "for the 32 diseases with 1 to 5 known miRNAs held 0.1 pairs" in " ".join(
+        mda_jax.rank(prediction, "A").notes
+    )
+
+
+def test_a_short_list_is_not_counted_as_twenty(cases):
+    data = mda_jax.load_dataset(cases / "short_lists.csv")
+    record = mda_jax.fit(data, "popularity").track_record
+    split = Protocol(split="time", cut=record.cut).make_split(data, 0, FoldId())
+    assert record.overall.score == pytest.approx(split.positives.sum() / split.train.shape[1])

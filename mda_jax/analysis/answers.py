@@ -80,11 +80,12 @@ def _by_disease(prediction: Prediction, query: str, top: int, order: str, status
     support = ranker.support(disease, mirnas, status)
     sentences = [
         f"{matched} {notes.standing(ranker, disease, status)}",
+        *notes.expectation(ranker, disease, mirnas, order, status),
         *(notes.support_sentence(own, len(mirnas)) for own in support),
-        *notes.general_notes(prediction, order),
+        *notes.general_notes(ranker.prediction),
     ]
     title = f"miRNAs to test in {ranker.disease_names[disease]}, by {order}"
-    return Shortlist(title, sentences, ranker.describe(disease, mirnas), support, ranker, True, status)
+    return Shortlist(title, sentences, ranker.describe(disease, mirnas, status), support, ranker, True, status)
 
 
 def _by_mirna(prediction: Prediction, query: str, top: int, order: str, status: str) -> Shortlist:
@@ -92,10 +93,16 @@ def _by_mirna(prediction: Prediction, query: str, top: int, order: str, status: 
     ranker = Ranker(prediction)
     everyone = range(len(ranker.columns))
     diseases = [disease for disease in everyone if ranker.offered(disease, status)[mirna]]
-    key = ranker.scores[mirna, diseases] if order == "score" else [ranker.specificity(at)[mirna] for at in diseases]
-    candidates = [ranker.describe(diseases[at], [mirna])[0] for at in np.argsort(np.negative(key), kind="stable")[:top]]
+    key = (
+        ranker.scores[mirna, diseases]
+        if order == "score"
+        else [ranker.specificity(at, status)[mirna] for at in diseases]
+    )
+    candidates = [
+        ranker.describe(diseases[at], [mirna], status)[0] for at in np.argsort(np.negative(key), kind="stable")[:top]
+    ]
     left_out = notes.left_out(ranker, np.array([ranker.statuses(disease)[mirna] for disease in everyone]), status)
-    sentences = [f"{matched} {left_out}", *notes.general_notes(prediction, None)]
+    sentences = [f"{matched} {left_out}", *notes.general_notes(prediction)]
     title = f"Diseases to test for {ranker.mirna_names[mirna]}, by {order}"
     return Shortlist(title, sentences, candidates, [], ranker, False, status)
 
@@ -108,7 +115,20 @@ def header(ranker: Ranker) -> list[str]:
         *("known_for_related_diseases", "related_mirnas_known_here"),
         *(f"in_{source.name}" for source in prediction.evidence),
         "data_release",
+        "chance",
     ]
+
+
+def percent(chance: float | None) -> str:
+    return (
+        ""
+        if chance is None
+        else f"{chance:.0%}"
+        if chance >= 0.095
+        else f"{chance:.1%}"
+        if chance >= 0.001
+        else "<0.1%"
+    )
 
 
 def cite(ranker: Ranker, candidate: Candidate, pair: Pair, papers: int = PMIDS_SHOWN) -> str:
@@ -149,6 +169,7 @@ def table_rows(ranker: Ranker, candidates: list[Candidate]) -> list[list[Any]]:
             "; ".join(cite(ranker, own, pair) for pair in own.cited if pair[0] != own.mirna),
             *(SUPPORT_WORDS[verdict] for verdict in own.support),
             coverage,
+            None if own.chance is None else float(f"{own.chance:.3g}"),
         ]
         for place, own in enumerate(candidates, start=1)
     ]

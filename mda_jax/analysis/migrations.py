@@ -16,7 +16,10 @@ _DAMPING = 0.95  # Format 1 kept DMFVAE's dense kernel before this share of its 
 
 
 def from_format_1(names: Json, arrays: dict[str, np.ndarray], described: Json) -> tuple[Json, Json]:
-    """The contents of `dataset.json` and `prediction.json`. The diseases are placed in today's hierarchy."""
+    """The contents of `dataset.json` and `prediction.json`. The diseases are placed in today's hierarchy.
+
+    Fusion's features have changed, so its weights are refitted from the saved data when they are needed.
+    """
     hierarchy = with_bundled_names(unpack_mesh(names))
     keys, hierarchy = hierarchy.place(names["diseases"], names["descriptors"])
     pmids = arrays["records.pmid"]
@@ -25,8 +28,11 @@ def from_format_1(names: Json, arrays: dict[str, np.ndarray], described: Json) -
         caveats.append(V4_ALONE)
     record = described["track_record"]
     if record:
-        record = record | {order: 20 * record[order] for order in ("score", "specificity", "popularity", "chance")}
-        caveats.append("Its track record counts pairs that were not new too, and so is too high.")
+        # It has shares of a top 20, over the diseases that gained any miRNA.
+        scale = 20 * record["diseases"] / record["all_diseases"]
+        hits = [scale * record[order] for order in ("score", "specificity", "popularity", "chance")]
+        record = {"cut": record["cut"], "years": 0, "overall": [record["all_diseases"], *hits], "by_band": []}
+        caveats.append("Its track record also counts pairs that were not new, and so is too high.")
     names = names | {
         "sources": [(names["release"], last_year(report_times(pmids, arrays["records.year"], 0 * pmids)))],
         "caveats": caveats,
@@ -44,7 +50,11 @@ def from_format_1(names: Json, arrays: dict[str, np.ndarray], described: Json) -
             listed[key] = sorted({*listed.get(key, ()), *rows})
         return asdict(Evidence.placed(name, listed, placed, is_literature=name in ("miRCancer", "miR2Disease")))
 
-    return names, described | {"track_record": record, "evidence": [evidence(**own) for own in described["evidence"]]}
+    return names, described | {
+        "is_refitted": described["model"] == "fusion",
+        "track_record": record,
+        "evidence": [evidence(**own) for own in described["evidence"]],
+    }
 
 
 def weights_from_format_1(model: str, weights: dict[str, np.ndarray]) -> dict[str, np.ndarray]:

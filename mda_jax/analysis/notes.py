@@ -1,12 +1,15 @@
 """The sentences that go with a shortlist: what was left out, and how far to trust the rest."""
 
+from bisect import bisect_right
+
 import numpy as np
 
-from mda_jax.analysis.prediction import Prediction
+from mda_jax.analysis.prediction import BANDS, Prediction
 from mda_jax.analysis.shortlist import Ranker, Support
 from mda_jax.data.novelty import Status
 from mda_jax.data.time import cut_in_words
 
+_MOSTLY = 0.7
 _LEFT_OUT = {
     Status.KNOWN: "already reported under any name",
     Status.NARROWER: "reported for a narrower disease",
@@ -49,22 +52,54 @@ def support_sentence(support: Support, shown: int) -> str:
     )
 
 
-def general_notes(prediction: Prediction, order: str | None) -> list[str]:
-    """What holds for every answer of a run; with an `order`, also how such lists fared in the past."""
+def expectation(ranker: Ranker, disease: int, mirnas: list[int], order: str, status: str) -> list[str]:
+    """How many hits to expect of a list, beside what popularity and luck give, and how far it departs from fame."""
+    chances, sentences = ranker.chances(disease)[mirnas], []
+    if n_new := int(np.isfinite(chances).sum()):
+        expected = f"{np.nansum(chances):.{1 if np.nansum(chances) >= 0.1 else 2}f}"
+        sentences.append(f"Expect about {expected} of these {n_new} new pairs to be reported within two years.")
+    if mirnas:
+        shared = len(set(mirnas) & set(ranker.ordered(disease, "popularity", status)[: len(mirnas)].tolist()))
+        verdict = "This list is little more than the famous miRNAs: " if shared >= _MOSTLY * len(mirnas) else ""
+        sentences.append(f"{verdict}{shared} of its {len(mirnas)} would be here by counting alone.")
+    return [*sentences, track_record(ranker.prediction, order, int(ranker.known[:, disease].sum()))]
+
+
+def track_record(prediction: Prediction, order: str, n_known: int | None = None) -> str:
+    """How such lists fared in the past, for diseases with about `n_known` miRNAs, or for all."""
+    record = prediction.track_record
+    if record is None:
+        return "No chance or track record is given: that needs data with PMIDs or years, and predict.backtest."
+    if not record.by_band and (order != "score" or n_known == 0):
+        return "This run has no track record for such a list. Train again to measure one."
+    if n_known == 0:
+        return (
+            "No list has been tested for a disease with no known miRNA. Its chances are those of the most popular "
+            "miRNAs in all such diseases, few of which gained any."
+        )
+    hits, which = record.overall, "diseases"
+    if n_known and record.by_band:
+        band = bisect_right(BANDS, n_known) - 1
+        span = f"{BANDS[band]} to {BANDS[band + 1] - 1}" if band + 1 < len(BANDS) else f"over {BANDS[band] - 1}"
+        hits, which = record.by_band[band], f"diseases with {span} known miRNAs"
+    if not hits.diseases:
+        return f"There were no {which} up to {cut_in_words(record.cut)}, so such lists have no track record."
+    period = f"in the next {record.years:.1f} years" if record.years else "later"
+    return (
+        f"Track record: trained up to {cut_in_words(record.cut)}, a top 20 by {order} for the {hits.diseases:,} "
+        f"{which} held {getattr(hits, order):.1f} pairs that were reported {period} "
+        f"(popularity {hits.popularity:.1f}, at random {hits.chance:.1f})."
+    )
+
+
+def general_notes(prediction: Prediction) -> list[str]:
+    """What holds for every answer of a run."""
     data = prediction.data
-    notes = [
+    meaning = "A chance is that of being published, not of being true: a pair that nobody tests counts as a miss."
+    return [
         f"Data: {data.coverage}; model: {prediction.model}. 'New' means that these sources have no report; search "
-        "the later literature before you test. Scores put candidates in order; they are not probabilities.",
+        "the later literature before you test. Scores only put candidates in order.",
+        *([meaning] if prediction.chances is not None else []),
         *data.caveats,
         *(note for source in prediction.evidence for note in source.notes),
     ]
-    record = prediction.track_record
-    if order and record:
-        notes.append(
-            f"Track record: trained on reports up to {cut_in_words(record.cut)}, {getattr(record, order):.1f} of a top "
-            f"20 by {order} were reported later (popularity {record.popularity:.1f}, chance {record.chance:.1f}), "
-            f"averaged over the {record.diseases} of {record.all_diseases} diseases that gained any miRNA."
-        )
-    elif order:
-        notes.append("No track record was measured: that needs data with PMIDs or years, and predict.backtest.")
-    return notes

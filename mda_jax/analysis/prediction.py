@@ -19,17 +19,30 @@ from mda_jax.errors import InputError
 from mda_jax.files import write_arrays, write_json
 from mda_jax.runs import Run
 
+BANDS = (1, 6, 21, 101)  # The fewest known miRNAs of the diseases in each.
 
-class TrackRecord(NamedTuple):
-    """How the top 20s of a model trained up to `cut` fared. The last four are later hits in a list."""
 
-    cut: int
-    diseases: int  # Those that gained any miRNA, over which the hits are averaged.
-    all_diseases: int
+class Hits(NamedTuple):
+    """Of a top 20 in each order, how many were reported later: the mean over some diseases."""
+
+    diseases: int
     score: float
     specificity: float
     popularity: float
     chance: float
+
+
+class TrackRecord(NamedTuple):
+    """How the lists of a model trained up to `cut` fared in the next `years`."""
+
+    cut: int
+    years: float
+    overall: Hits
+    by_band: list[Hits]
+
+    @classmethod
+    def from_json(cls, cut: int, years: float, overall: list[Any], by_band: list[list[Any]]) -> TrackRecord:
+        return cls(cut, years, Hits(*overall), [Hits(*own) for own in by_band])
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -45,6 +58,10 @@ class Prediction:
     weights: Callable[[], dict[str, np.ndarray]]  # The fitted model, read only when it is needed.
     evidence: tuple[Evidence, ...] = ()
     track_record: TrackRecord | None = None
+    # (miRNAs, diseases): of being reported within about two years; NaN unless a pair is new. None without dates.
+    chances: np.ndarray | None = None
+    unstudied_chances: np.ndarray | None = None  # (miRNAs,): by place in the list of a disease outside the data.
+    is_refitted: bool = False  # `weights` are of a later training than `scores`; see `migrations.py`.
 
     def __repr__(self) -> str:
         return f"Prediction by {self.model} on {self.data}"
@@ -63,7 +80,8 @@ class Prediction:
     def write(self, folder: Path) -> None:
         names, arrays = pack(self.data)
         grid = {"mirnas": self.data.mirnas, "diseases": self.data.diseases, "known": self.data.known}
-        write_arrays(folder / "scores.npz", {"scores": self.scores, **grid})
+        chances = {} if self.chances is None else {"chances": self.chances, "unstudied_chances": self.unstudied_chances}
+        write_arrays(folder / "scores.npz", {"scores": self.scores, **grid, **chances})
         write_json(folder / "dataset.json", names, indent=None)
         write_arrays(folder / "dataset.npz", arrays)
         write_arrays(folder / "model.npz", self.weights())
@@ -74,7 +92,12 @@ class Prediction:
         parts = {f"contribution.{name}": part for name, part in self.contributions.items()}
         write_arrays(folder / "reasons.npz", {"fame": self.fame, **related, **parts})
         record = self.track_record and self.track_record._asdict()
-        described = {"model": self.model, "settings": self.settings, "track_record": record}
+        described = {
+            "model": self.model,
+            "settings": self.settings,
+            "track_record": record,
+            "is_refitted": self.is_refitted,
+        }
         write_json(
             folder / "prediction.json",
             described | {"evidence": list(map(asdict, self.evidence))},
@@ -92,16 +115,25 @@ def load_run(path: str | os.PathLike[str]) -> Prediction:
     if run.version == 1:
         names, described = migrations.from_format_1(names, arrays, described)
 
+    data, scores = unpack(names, arrays), run.arrays("scores.npz")
+
     @cache
     def weights() -> dict[str, np.ndarray]:
+        if run.version == 1 and described["is_refitted"]:
+            from mda_jax.analysis.refit import refit  # Imports JAX.
+
+            return refit(described["model"], described["settings"], data, run.manifest["config"].get("seed", 0))
         saved = run.arrays("model.npz")
         return migrations.weights_from_format_1(described["model"], saved) if run.version == 1 else saved
 
     return Prediction(
-        data=unpack(names, arrays),
+        data=data,
         model=described["model"],
         settings=described["settings"],
-        scores=run.arrays("scores.npz")["scores"],
+        scores=scores["scores"],
+        chances=scores.get("chances"),
+        unstudied_chances=scores.get("unstudied_chances"),
+        is_refitted=described["is_refitted"],
         contributions={
             name.partition(".")[2]: part for name, part in reasons.items() if name.startswith("contribution.")
         },
@@ -109,6 +141,6 @@ def load_run(path: str | os.PathLike[str]) -> Prediction:
         mirna_relatedness=reasons["mirna_relatedness"],
         disease_relatedness=reasons["disease_relatedness"],
         evidence=tuple(Evidence(**source) for source in described["evidence"]),
-        track_record=described["track_record"] and TrackRecord(**described["track_record"]),
+        track_record=described["track_record"] and TrackRecord.from_json(**described["track_record"]),
         weights=weights,
     )

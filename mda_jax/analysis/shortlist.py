@@ -19,6 +19,9 @@ STATUSES = ("new", "all")
 _CITED = 2  # Known pairs cited on each side.
 _LEAST_RELATEDNESS = 0.1
 _RANK_DAMPING = 10  # Keeps a move from 3rd to 1st from outweighing one from 200th to 20th.
+# Chosen on cuts before PMID 28,000,000: with all of its fame discounted, a list finds half as much.
+_FAME_WEIGHT, _SPECIFIC_AMONG = 0.85, 60
+_FEWEST_DISEASES = 3  # For a miRNA to be offered as specific; or as many as the median miRNA has.
 
 Pair = tuple[int, int]  # A miRNA and a disease.
 
@@ -27,7 +30,8 @@ class Candidate(NamedTuple):
     mirna: int
     disease: int
     score: float
-    specificity: float  # log2 of how many times higher it ranks here than its fame alone would put it.
+    chance: float | None  # Of being reported within about two years.
+    specificity: float
     contributions: dict[str, float]  # Against the disease's average candidate.
     status: Status
     cited: list[Pair]  # Known pairs: this miRNA with related diseases, then related miRNAs with this disease.
@@ -70,6 +74,8 @@ class Ranker:
         self.disease_names = [data.diseases[column] for column in self.columns]
         self.scores = data.novelty.pooled(prediction.scores)
         self.degrees = self.known.sum(axis=1)
+        self._has_record = self.degrees >= min(_FEWEST_DISEASES, np.median(self.degrees))
+        self._fame = prediction.fame[self.rows]
         self.statuses = cache(self._statuses)
 
     @cached_property
@@ -120,28 +126,45 @@ class Ranker:
         """(miRNAs,) bool: those that a list of `new` or of `all` candidates may hold."""
         return self.statuses(disease) == Status.NEW if status == "new" else self.statuses(disease) < Status.KNOWN
 
-    def specificity(self, disease: int) -> np.ndarray:
-        """(miRNAs,); 0 for those that are known."""
-        is_open, ratios = self.offered(disease, "all"), np.zeros(len(self.rows))
-        by_fame, here = _places(self.prediction.fame[self.rows][is_open]), _places(self.scores[is_open, disease])
-        ratios[is_open] = np.log2((by_fame + _RANK_DAMPING) / (here + _RANK_DAMPING))
+    def specificity(self, disease: int, status: str) -> np.ndarray:
+        """(miRNAs,): log2 of how many times higher each stands here than its fame would put it; 0 if not offered."""
+        offered, ratios = self.offered(disease, status), np.zeros(len(self.rows))
+        by_fame, here = (
+            np.log2((_places(values[offered]) + _RANK_DAMPING) / (1 + _RANK_DAMPING))
+            for values in (self._fame, self.scores[:, disease])
+        )
+        ratios[offered] = _FAME_WEIGHT * by_fame - here
         return ratios
 
     def ordered(self, disease: int, order: str, status: str = "new") -> np.ndarray:
-        """A disease's candidates by `score`, `specificity` or `popularity`."""
-        scores = self.scores[:, disease]
-        key = self.specificity(disease) if order == "specificity" else self.degrees if order == "popularity" else scores
-        mirnas = np.argsort(-key, kind="stable")
-        return mirnas[self.offered(disease, status)[mirnas]]
+        """A disease's candidates by `score` or `popularity`; or, of the likelier ones, by `specificity`."""
+        mirnas = np.argsort(-(self.degrees if order == "popularity" else self.scores[:, disease]), kind="stable")
+        mirnas = mirnas[self.offered(disease, status)[mirnas]]
+        if order != "specificity":
+            return mirnas
+        mirnas = mirnas[self._has_record[mirnas]][:_SPECIFIC_AMONG]
+        return mirnas[np.argsort(-self.specificity(disease, status)[mirnas], kind="stable")]
 
-    def describe(self, disease: int, mirnas: list[int]) -> list[Candidate]:
-        specificity, supported = self.specificity(disease), self.supported(disease)
+    def chances(self, disease: int) -> np.ndarray:
+        """(miRNAs,); NaN for a pair that is not new, and for all if the run has no chances."""
+        if self.prediction.chances is None:
+            return np.full(len(self.rows), np.nan)
+        chances = self.prediction.chances[self.rows, self.columns[disease]].astype(float)
+        return np.where(self.offered(disease, "new"), chances, np.nan)
+
+    def describe(self, disease: int, mirnas: list[int], status: str = "new") -> list[Candidate]:
+        specificity, supported, chances = (
+            self.specificity(disease, status),
+            self.supported(disease),
+            self.chances(disease),
+        )
         contributions, cited = self._contributions(disease, mirnas), self._cited(disease, mirnas)
         return [
             Candidate(
                 mirna,
                 disease,
                 float(self.scores[mirna, disease]),
+                None if np.isnan(chances[mirna]) else float(chances[mirna]),
                 float(specificity[mirna]),
                 {name: part[at] for name, part in contributions.items()},
                 Status(self.statuses(disease)[mirna]),

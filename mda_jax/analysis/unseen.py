@@ -6,10 +6,14 @@ import numpy as np
 
 from mda_jax.analysis.prediction import Prediction
 from mda_jax.analysis.shortlist import standardised
+from mda_jax.data.identity import best_of_groups
+from mda_jax.data.novelty import Status
 from mda_jax.models.registry import MODELS, rebuild
 from mda_jax.models.weights import output_from
 from mda_jax.similarity.easnn import neighbour_mean
 from mda_jax.similarity.relatedness import disease_relatedness
+
+_REFITTED = "This list is from a model that was refitted on the run's saved data, as its own weights are too old."
 
 
 def with_disease(prediction: Prediction, key: str) -> Prediction:
@@ -28,4 +32,13 @@ def with_disease(prediction: Prediction, key: str) -> Prediction:
         nearness = related[-1:, :-1].astype(np.float32) ** 2 + 1e-6  # With no neighbour, the mean of all.
         column, parts = neighbour_mean(nearness, standardised(prediction.scores).T).T, {}
     scores = np.hstack([prediction.scores, column])
-    return replace(prediction, data=data, scores=scores, contributions=parts, disease_relatedness=related)
+    if prediction.is_refitted:
+        data = replace(data, caveats=(*data.caveats, _REFITTED))
+    grown = replace(prediction, data=data, scores=scores, contributions=parts, disease_relatedness=related)
+    if prediction.chances is None or prediction.unstudied_chances is None:
+        return grown
+    groups, by_group = data.mirna_identity.groups, np.full(len(data.novelty.known), np.nan, np.float16)
+    mirnas = np.argsort(-best_of_groups(column[:, 0], groups), kind="stable")
+    mirnas = mirnas[data.novelty.statuses(data.disease_identity.groups[-1])[mirnas] == Status.NEW]
+    by_group[mirnas] = prediction.unstudied_chances[: len(mirnas)]
+    return replace(grown, chances=np.column_stack([prediction.chances, by_group[groups]]))

@@ -107,7 +107,7 @@ def _described(shortlist: Shortlist, candidate: Candidate, row: dict[str, object
     support = "\n".join(source.name for source, verdict in sources if verdict) or ("none" if covered else "not covered")
     matures = [f" {name}" for name in ranker.matures(candidate.mirna)[:4]]
     name = "\n".join([str(row["mirna"]), *matures]) if shortlist.by_disease else str(row["disease"])
-    figures = f"{candidate.score:.3g}", f"{candidate.specificity:+.1f}"
+    figures = answers.percent(candidate.chance), f"{candidate.score:.3g}", f"{candidate.specificity:+.1f}"
     return [
         str(row["rank"]),
         name,
@@ -138,6 +138,7 @@ def rank(arguments: Sequence[str]) -> None:
     header = [
         "",
         "miRNA" if shortlist.by_disease else "disease",
+        "chance",
         "score",
         "spec.",
         "status",
@@ -145,7 +146,7 @@ def rank(arguments: Sequence[str]) -> None:
         "support",
     ]
     described = [_described(shortlist, *both) for both in zip(shortlist.candidates, rows, strict=True)]
-    table = TextTable(f"{shortlist.title} ({shortlist.ranker.data.coverage})", header, described)
+    table = TextTable(f"{shortlist.title}; {shortlist.ranker.data.coverage}", header, described)
     _deliver(
         values,
         (answers.header(shortlist.ranker), [list(row.values()) for row in rows]),
@@ -196,4 +197,4 @@ def case_studies(arguments: Sequence[str]) -> None:
     table = TextTable(
         f"Supported candidates ({prediction.data.coverage})", header, [list(map(str, row)) for row in rows]
     )
-    _deliver(values, (header, rows), table, general_notes(prediction, None))
+    _deliver(values, (header, rows), table, general_notes(prediction))

@@ -13,11 +13,12 @@ from mda_jax.data.names import looks_like_mirna, name_key
 from mda_jax.data.records import Targets
 from mda_jax.errors import DownloadError, MissingFileError
 from mda_jax.files import sha256
+from mda_jax.readers.downloads import fetch_recorded
 from mda_jax.readers.files import listed_names
 from mda_jax.readers.hierarchy import bundled_hierarchy, with_bundled_names, with_ontology
 from mda_jax.readers.matrices import read_similarity
 from mda_jax.readers.mesh import read_mtrees
-from mda_jax.readers.mirbase import load_targets, resolve_mirnas
+from mda_jax.readers.mirbase import TARGET_FILES, load_targets, resolve_mirnas
 from mda_jax.readers.options import OptionError, Remedy
 from mda_jax.readers.phenotypes import phenotype_similarity
 from mda_jax.readers.settings import DataSettings
@@ -26,7 +27,7 @@ _FILE_SETTINGS = ("mirna_names", "disease_names", "mirna_similarity", "disease_s
 _WITHOUT = {
     "ontology": "The Disease Ontology is missing, so some narrower forms of a disease are not recognised.",
     "mirbase": "miRBase is missing, so miRNAs are matched by spelling alone, and some names may not be orderable.",
-    "targets": "miRTarBase is missing, so no target genes are known.",
+    "targets": "A file of miRTarBase is missing, so fewer target genes are known.",
 }
 
 
@@ -69,9 +70,11 @@ def annotate(found: Associations, settings: DataSettings, given: Associations | 
     elif "mirbase" in wanted and any(map(looks_like_mirna, found.mirnas)):
         with optional("mirbase"):
             infos = resolve_mirnas(found.mirnas, hashes)
-            if "targets" in wanted:
+            target_files = []
+            for name in TARGET_FILES if "targets" in wanted else ():
                 with optional("targets"):
-                    targets = load_targets(infos, hashes)
+                    target_files.append(fetch_recorded(name, hashes))
+            targets = load_targets(target_files, infos, hashes)
     elif any(map(looks_like_mirna, found.mirnas)):
         caveats.append(_WITHOUT["mirbase"])
 
@@ -92,7 +95,13 @@ def annotate(found: Associations, settings: DataSettings, given: Associations | 
     )
     hashes.update({f"data.{key}": sha256(path) for key, path in files.items()})
     return Dataset(
-        found.sources, found.mirnas, found.diseases, found.records, annotations, found.account, tuple(caveats)
+        found.sources,
+        found.mirnas,
+        found.diseases,
+        found.records,
+        annotations,
+        found.account,
+        tuple(dict.fromkeys(caveats)),
     )
 
 

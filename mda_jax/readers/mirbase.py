@@ -16,6 +16,9 @@ from mda_jax.readers.downloads import fetch_recorded
 from mda_jax.readers.tables import read_table
 
 CLUSTER_GAP = 10_000  # miRBase's own definition: loci on one strand within 10 kb.
+# Each has pairs that the other lacks.
+TARGET_FILES = ("targets/mirtarbase_strong.csv", "targets/mirtarbase_strong_2024.csv")
+_PLAUSIBLE_PMID = r"[1-3]\d{7}"  # A few are nonsense, and a small one would pass for an early paper.
 _FILES = ("hairpins.tsv", "aliases.txt", "miFam.dat", "hsa.gff3")
 
 
@@ -88,18 +91,18 @@ def resolve_mirnas(names: Sequence[str], hashes: dict[str, str]) -> tuple[MirnaI
     return tuple(map(mirbase.resolve, map(in_mirbase, names, matches)))
 
 
-def load_targets(mirnas: Sequence[MirnaInfo], hashes: dict[str, str]) -> Targets:
+def load_targets(files: Sequence[Path], mirnas: Sequence[MirnaInfo], hashes: dict[str, str]) -> Targets:
     """miRTarBase's strong evidence, given to every name that makes the mature miRNA."""
     mirbase, rows_of = load_mirbase(hashes), defaultdict(list)
     for row, info in enumerate(mirnas):
         for mature in info.matures:
             rows_of[mature].append(row)
-    reports = read_table(fetch_recorded("targets/mirtarbase_strong.csv", hashes)).rows[1:]
+    reports = [row for file in files for row in read_table(file).rows[1:]]
     human = [(report[1], report[3], report[8]) for report in reports if report[1].startswith("hsa-")]
     matures = {name: mirbase.resolve(name).matures for name in {name for name, _, _ in human}}
     found = sorted(
         {
-            (row, gene, int(pmid) if pmid.isdigit() else 0)
+            (row, gene, int(pmid) if re.fullmatch(_PLAUSIBLE_PMID, pmid) else 0)
             for name, gene, pmid in human
             for mature in matures[name]
             for row in rows_of[mature]

@@ -10,14 +10,15 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader
 
-from mda_jax.analysis.answers import PMIDS_SHOWN
-from mda_jax.analysis.notes import general_notes, standing
+from mda_jax.analysis.answers import PMIDS_SHOWN, percent
+from mda_jax.analysis.notes import expectation, general_notes, standing
 from mda_jax.analysis.shortlist import ORDERS, Candidate, Pair, Ranker
 from mda_jax.files import write_bytes
 from mda_jax.report.text import TextTable
 
 _MOST_CANDIDATES = 120_000  # In all; it keeps the page under 10 MB.
 _MOST_FOR_A_DISEASE = 50
+_TOPS = (10, 20, 50)
 
 
 def _write(path: Path, template: str, **content: Any) -> None:
@@ -57,7 +58,14 @@ def _page_data(ranker: Ranker) -> dict[str, Any]:
     def packed(own: Candidate) -> list[Any]:
         parts = [round(value, 2) for value in own.contributions.values()]
         support = [own.support[at] for at in sources]
-        return [float(f"{own.score:.4g}"), round(own.specificity, 2), parts, list(map(cite, own.cited)), support]
+        return [
+            float(f"{own.score:.4g}"),
+            round(own.specificity, 2),
+            parts,
+            list(map(cite, own.cited)),
+            support,
+            percent(own.chance),
+        ]
 
     diseases = []
     for disease, key in enumerate(data.disease_identity.keys):
@@ -78,6 +86,10 @@ def _page_data(ranker: Ranker) -> dict[str, Any]:
                 "known": int(ranker.known[:, disease].sum()),
                 "standing": standing(ranker, disease, "new"),
                 "orders": orders,
+                "expect": {
+                    order: {n: expectation(ranker, disease, own[:n], order, "new") for n in _TOPS}
+                    for order, own in orders.items()
+                },
                 # As text, so that the browser parses only the disease that it shows.
                 "candidates": json.dumps(
                     {own.mirna: packed(own) for own in ranker.describe(disease, mirnas)}, separators=(",", ":")
@@ -96,7 +108,7 @@ def _page_data(ranker: Ranker) -> dict[str, Any]:
     present = data.disease_identity.group_with
     return {
         "release": data.coverage,
-        "notes": {order: general_notes(prediction, order) for order in ORDERS},
+        "notes": general_notes(prediction),
         "parts": list(prediction.contributions),
         "sources": [prediction.evidence[at].name for at in sources],
         "mirnas": [

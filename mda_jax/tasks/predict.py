@@ -11,7 +11,7 @@ from mda_jax.analysis import answers
 from mda_jax.analysis.backtest import backtest
 from mda_jax.analysis.evidence import Evidence
 from mda_jax.analysis.evidence_files import public_evidence, read_own_evidence
-from mda_jax.analysis.notes import general_notes
+from mda_jax.analysis.notes import general_notes, track_record
 from mda_jax.analysis.prediction import Prediction
 from mda_jax.analysis.shortlist import Ranker
 from mda_jax.analysis.training import make_trainer
@@ -46,9 +46,10 @@ def predict(data: Dataset, evidence: Sequence[Evidence], config: Config) -> Pred
     [model] = config.models
     model.check_data(data)
     train = make_trainer(model, config.seed, config.protocol.negatives == "balanced")
-    record = backtest(train, data, config.protocol.cut) if config.predict.backtest else None
+    past = backtest(train, data, config.protocol.cut) if config.predict.backtest else None
     _log.info("Training %s on all %s pairs; this includes compilation", model.name, f"{data.known.sum():,}")
-    return replace(train(data), evidence=tuple(evidence), track_record=record)
+    prediction = replace(train(data), evidence=tuple(evidence))
+    return past.applied_to(prediction) if past else prediction
 
 
 def _all_candidates(ranker: Ranker, top: int) -> Iterator[list[Any]]:
@@ -85,6 +86,6 @@ def run(config: Config, workdir: Path, progress: Progress) -> Sequence[TextTable
             f"Predictions for {len(data.diseases):,} diseases",
             ["", ""],
             steps,
-            "\n".join(general_notes(prediction, "score")),
+            "\n".join([*general_notes(prediction), track_record(prediction, "score")]),
         )
     ]

@@ -10,20 +10,20 @@ from mda_jax.evaluation.splits.contract import Request, Split, SplitDefinition, 
 _EARLIER_SHARE = 0.8
 
 
-def default_cut(data: Dataset) -> int:
-    """The year, or the PMID rounded to 100,000, that leaves about a fifth of the reports after it."""
+def default_cut(data: Dataset, share: float = _EARLIER_SHARE) -> int:
+    """The year, or the PMID rounded to 100,000, up to which about `share` of the dated reports are."""
     require_dates(data, "The time split")
     records = data.records.select(data.records.time > 0)
     times = records.time
     by_year = records.year.all() and np.ptp(records.year) > 0
     steps = records.year if by_year else times
     earlier = steps < steps.max()
-    last = np.quantile(steps[earlier], min(1, _EARLIER_SHARE / earlier.mean()), method="lower")
+    last = np.quantile(steps[earlier], min(1, share / earlier.mean()), method="lower")
     if by_year or pmid_at(last) <= LAST_YEAR:
         return int(last)
     exact = pmid_at(last) + int(cut_time(pmid_at(last)) < last)
     rounded = round(exact, -5)
-    return rounded if abs(np.mean(times <= cut_time(rounded)) - _EARLIER_SHARE) < 0.02 else exact
+    return rounded if abs(np.mean(times <= cut_time(rounded)) - share) < 0.02 else exact
 
 
 def _make(data: Dataset, request: Request) -> Split:

@@ -1,4 +1,4 @@
-"""Episodes: the real task, posed inside the training data: some reports are visible, and others are to be found."""
+"""Episodes: the real task, posed inside the training data. Some reports are visible, and others are to be found."""
 
 from typing import NamedTuple
 
@@ -26,18 +26,13 @@ class Episode(NamedTuple):
 
 
 class Planner:
-    """`periods`: foresee the next period from an earlier cut. Otherwise: find a hidden share of the pairs."""
+    """With no `hidden_share`: foresee the next period from an earlier cut. Otherwise: find that share of the pairs."""
 
-    def __init__(self, settings: FusionSettings, data: Dataset, seed: int, *, periods: bool, forecast: bool) -> None:
-        self._settings, self._data, self._seed, self._periods = settings, data, seed, periods
+    def __init__(self, settings: FusionSettings, data: Dataset, seed: int, hidden_share: float) -> None:
+        self._settings, self._data, self._seed, self._hidden_share = settings, data, seed, hidden_share
         rng = np.random.default_rng(seed)
-        self._groups = data.mirna_identity.groups, data.disease_identity.groups
-        self._turns = [rng.random(len(groups))[groups] for groups in self._groups]
-        # A discovery arrives for all loci of a miRNA together, so a forecast may not lean on one of them.
-        rows = self._groups[0] if forecast else np.arange(len(data.mirnas))
-        cells, cell_of = np.unique(rows[data.records.mirna] * data.shape[1] + data.records.disease, return_inverse=True)
-        self._pair_turns = rng.permutation(len(cells))[cell_of] / len(cells)
-        self._hidden_share = settings.forecast_share if forecast else settings.hidden_share
+        self._turns = [rng.random(size) for size in data.shape]
+        self._pair_turns = rng.permutation(data.known.sum()) / data.known.sum()
         # Where many entities have no pair, serving those is much of the task.
         self._cold_shares = [
             settings.cold_share and max(settings.cold_share * usual, np.mean(~data.known.any(axis)) / 2)
@@ -51,25 +46,24 @@ class Planner:
             (turns + index * share) % 1 < share for turns, share in zip(self._turns, self._cold_shares, strict=True)
         )
         cold = cold_rows[:, None] | cold_columns
-        if self._periods:
+        if self._hidden_share:
+            hidden = cold.copy()
+            hidden[data.known] |= (self._pair_turns + index * self._hidden_share) % 1 < self._hidden_share
+            visible = data.without(hidden)
+            wanted, usable = data.known & hidden, ~visible.known
+            cold_offset = _COLD_DISCOUNT - np.log(self._hidden_share)
+        else:
             earlier, later = self._two_periods(_FIRST_CUT + (_LAST_CUT - _FIRST_CUT) * (index + 0.5) / count)
-            visible, wanted = earlier.without(cold), later.known & ~earlier.known
+            visible, wanted, cold_offset = earlier.without(cold), later.known & ~earlier.known, 0.0
             # A miRNA that is listed before its first report is sure to get one.
             usable = ~earlier.known & earlier.known.any(axis=1, keepdims=True)
-            growth = max(1, wanted.sum()) / earlier.known.sum()
-            offset, cold_offset = np.log(growth / self._settings.hidden_share), 0.0
-        else:
-            is_hidden = (self._pair_turns + index * self._hidden_share) % 1 < self._hidden_share
-            visible = data.without(cold | (data.records.grid(data.shape, is_hidden) > 0))
-            wanted, usable = data.known & ~visible.known, ~visible.known
-            offset, cold_offset = 0.0, _COLD_DISCOUNT - np.log(self._hidden_share)
         # An entity with no training pair at all may be one whose pairs are held out: it is no negative.
         usable &= data.known.any(axis=1, keepdims=True) & data.known.any(axis=0)
         if allowed is not None:
             usable &= allowed
         rng = np.random.default_rng([self._seed, index])
         rows, columns, offsets = _sample(rng, visible.known, wanted & usable, usable, self._settings.examples // count)
-        offsets += offset + cold_offset * cold[rows, columns]
+        offsets += cold_offset * cold[rows, columns]
         return Episode(visible, rows, columns, wanted[rows, columns], offsets.astype(np.float32))
 
     def _two_periods(self, share: float) -> tuple[Dataset, Dataset]:

@@ -7,8 +7,10 @@ import jax.numpy as jnp
 import optax
 
 from mda_jax.models.contract import Model, ModelDefinition, State
-from mda_jax.models.fusion.inputs import LIST_LENGTH, Inputs, prepare, prepare_scoring
-from mda_jax.models.fusion.network import PARTS, FusionNetwork, PairFeatures
+from mda_jax.models.fusion.features import DISEASES, FEATURES, PARTS, POPULARITY, Feature, simple_forecast
+from mda_jax.models.fusion.inputs import LIST_LENGTH, Inputs, Values, prepare, prepare_scoring
+from mda_jax.models.fusion.names import under_all_names
+from mda_jax.models.fusion.network import FusionNetwork
 from mda_jax.models.fusion.settings import FusionSettings
 from mda_jax.nn.tiles import by_column_tiles
 from mda_jax.nn.training import Params, train
@@ -32,49 +34,52 @@ def build(settings: FusionSettings) -> Model:
     )
 
 
-def _standardise(features: PairFeatures, state: State) -> PairFeatures:
-    return PairFeatures(
-        **{
-            name: jnp.clip(
-                (block - state["means"][name]) / state["spreads"][name],
-                -_LARGEST_DEVIATION,
-                _LARGEST_DEVIATION,
-            )
-            for name, block in features._asdict().items()
-        }
-    )
+def _of_part(part: str, values: Values) -> list[Feature]:
+    return [own for own in FEATURES if own.part == part and own.name in values]
+
+
+def _by_part(values: Values) -> dict[str, jax.Array]:
+    """Each (pairs,) by feature -> each (pairs, features) by part."""
+    names = {part: [own.name for own in _of_part(part, values)] for part in PARTS}
+    return {part: jnp.stack([values[name] for name in own], axis=1) for part, own in names.items() if own}
+
+
+def _standardised(blocks: dict[str, jax.Array], state: State) -> dict[str, jax.Array]:
+    deviations = {part: (block - state["means"][part]) / state["spreads"][part] for part, block in blocks.items()}
+    return {part: jnp.clip(own, -_LARGEST_DEVIATION, _LARGEST_DEVIATION) for part, own in deviations.items()}
 
 
 def fit(settings: FusionSettings, key: jax.Array, inputs: Inputs) -> State:
     examples, network = inputs.examples, FusionNetwork(settings.members, settings.hidden_size)
     assert examples is not None
-    blocks = examples.features._asdict()
+    blocks = _by_part(examples.features)
     state: State = {
-        "means": {name: block.mean(axis=0) for name, block in blocks.items()},
+        "means": {part: block.mean(axis=0) for part, block in blocks.items()},
         # Nothing is learned of a feature that is constant here, so it must not count where it does vary.
         "spreads": {
-            name: jnp.where(jnp.ptp(block, axis=0) > 0, block.std(axis=0) + _SMALLEST_SPREAD, jnp.inf)
-            for name, block in blocks.items()
+            part: jnp.where(jnp.ptp(block, axis=0) > 0, block.std(axis=0) + _SMALLEST_SPREAD, jnp.inf)
+            for part, block in blocks.items()
         },
     }
-    features = _standardise(examples.features, state)
+    features = _standardised(blocks, state)
+    # An annotation all but names an entity; without noise the network learns entities by heart.
+    is_noisy = jnp.array([bool(own.groups) for own in _of_part(POPULARITY, examples.features)])
 
     def loss(params: Params, key: jax.Array, step: jax.Array) -> jax.Array:
         singles, lists = examples.singles[step], examples.lists[step]
         chosen = jnp.concatenate([singles, lists.ravel()])
-        batch = jax.tree.map(lambda block: block[chosen], features)
-        # Traits all but name an entity; without noise the network learns entities by heart.
-        noise = settings.trait_noise * 3**0.5 * jax.random.uniform(key, batch.standing.shape, minval=-1)
-        batch = batch._replace(standing=batch.standing + noise)
+        batch = {part: block[chosen] for part, block in features.items()}
+        noise = jax.random.uniform(key, batch[POPULARITY].shape, minval=-(3**0.5), maxval=3**0.5)
+        batch[POPULARITY] += settings.trait_noise * noise * is_noisy
         logits = network.apply(params, batch).sum(axis=0) + examples.offsets[chosen]
         logistic = optax.sigmoid_binary_cross_entropy(logits[:, : len(singles)], examples.labels[singles])
         rivals = (examples.labels[lists] == 0) | (jnp.arange(LIST_LENGTH) == 0)
         ranking = -jax.nn.log_softmax(logits[:, len(singles) :].reshape(-1, *lists.shape), where=rivals)[..., 0]
         return jnp.mean(logistic * examples.weights[singles]) + settings.ranking_weight * ranking.mean()
 
-    params = network.init(key, jax.tree.map(lambda block: block[:1], features))
+    params = network.init(key, {part: block[:1] for part, block in features.items()})
     params, losses = train(key, params, loss, settings.steps, settings.learning_rate, examples.weight_decay)
-    return state | {"params": params, "losses": losses, "shift": examples.shift}
+    return state | {"params": params, "losses": losses, "level": examples.level, "even_odds": examples.even_odds}
 
 
 def score(settings: FusionSettings, state: State, inputs: Inputs) -> jax.Array:
@@ -83,30 +88,31 @@ def score(settings: FusionSettings, state: State, inputs: Inputs) -> jax.Array:
     A head is credited only with what its own features change against their average values. The rest
     depends on the two entities' standing alone, and goes to popularity.
     """
-    grid, network = inputs.grid, FusionNetwork(settings.members, settings.hidden_size)
-    n_mirnas, n_diseases = len(grid.mirnas.degree), len(grid.diseases.degree)
+    network = FusionNetwork(settings.members, settings.hidden_size)
+    n_mirnas, n_diseases = jnp.broadcast_shapes(*(own.shape for own in inputs.grid.values()))
 
     def tile(columns: jax.Array) -> jax.Array:
-        rows, at = jnp.divmod(jnp.arange(n_mirnas * len(columns)), len(columns))
-        traits = (jnp.hstack([m[rows], d[columns[at]]]) for m, d in zip(grid.mirnas, grid.diseases, strict=True))
-        votes = (
-            jnp.array([vote[:, columns].ravel() for vote in own]).reshape(len(own), len(rows)).T.astype(jnp.float32)
-            for own in (grid.mirna_votes, grid.disease_votes)
-        )
-        raw = PairFeatures(*traits, *votes)
-        features = _standardise(raw, state)
-        average = PairFeatures(features.degree, features.standing, *map(jnp.zeros_like, features[2:]))
-        parts, usual = (network.apply(state["params"], x).mean(axis=1) for x in (features, average))
+        def cut(values: jax.Array) -> jax.Array:
+            own = values if values.shape[1] == 1 else values[:, columns]
+            return jnp.broadcast_to(own.astype(jnp.float32), (n_mirnas, len(columns)))
+
+        values = jax.tree.map(cut, inputs.grid)
+        features = _standardised(_by_part(jax.tree.map(jnp.ravel, values)), state)
+        average = {part: own if part == POPULARITY else jnp.zeros_like(own) for part, own in features.items()}
+        parts, usual = (network.apply(state["params"], own).mean(axis=1) for own in (features, average))
         parts = (parts - usual).at[0].set(usual.sum(axis=0)).reshape(len(PARTS), n_mirnas, -1)
-        mirna_degree, (disease_degree, is_cold) = grid.mirnas.degree[:, :1], grid.diseases.degree[columns].T
         # Examples of a disease with no known miRNA are few, so a plain vote of its relatives shares in
         # ordering its miRNAs. Its level stays the network's.
-        plain = jnp.zeros_like(parts).at[-1].set(_COLD_VOTE_GAIN * raw.disease_votes[:, 0].reshape(n_mirnas, -1))
-        level = jnp.sum(parts * jax.nn.softmax(mirna_degree, axis=0), axis=1, keepdims=True)
-        parts += settings.cold_vote_weight * is_cold * (plain + level - parts)
-        return parts.at[0].add(mirna_degree + disease_degree + state["shift"])
+        plain = (
+            jnp.zeros_like(parts).at[PARTS.index(DISEASES)].set(_COLD_VOTE_GAIN * values["diseases of like meaning"])
+        )
+        level = jnp.sum(parts * jax.nn.softmax(values["miRNA's pairs"], axis=0), axis=1, keepdims=True)
+        parts += settings.cold_vote_weight * values["disease has none"] * (plain + level - parts)
+        popularity, recency = simple_forecast(values)
+        return parts.at[:2].add(jnp.stack([popularity + state["level"] + state["even_odds"], recency]))
 
-    return by_column_tiles(tile, n_diseases, _SCORING_TILE_PAIRS // n_mirnas)
+    parts = by_column_tiles(tile, n_diseases, _SCORING_TILE_PAIRS // n_mirnas)
+    return under_all_names(parts, inputs.names, state["even_odds"])
 
 
 FUSION = ModelDefinition(

@@ -1,25 +1,13 @@
-"""Fusion's network: the log-odds of a pair as a sum of named heads."""
+"""Fusion's network: a pair's departure from the simple forecast, as a sum of named heads."""
 
-from typing import NamedTuple
+from collections.abc import Mapping
 
 import flax.linen as nn
 import jax
 import jax.numpy as jnp
 
+from mda_jax.models.fusion.features import PARTS, POPULARITY
 from mda_jax.nn.layers import dense
-from mda_jax.nn.training import Array
-
-PARTS = ("popularity", "recent activity", "related miRNAs", "related diseases")
-
-
-class PairFeatures(NamedTuple):
-    """Each (pairs, features)."""
-
-    degree: Array
-    standing: Array
-    activity: Array
-    mirna_votes: Array
-    disease_votes: Array
 
 
 class Head(nn.Module):
@@ -40,22 +28,19 @@ class Head(nn.Module):
 
 
 class FusionNetwork(nn.Module):
-    """The departure from popularity. The entities' traits let each head judge how far to trust its votes."""
+    """Every head also reads how well studied the two are, to judge how far to trust its own features."""
 
     members: int = 1
     hidden_size: int = 32
 
     @nn.compact
-    def __call__(self, x: PairFeatures) -> jax.Array:
-        """Each head's share of the log-odds in the order of PARTS, (parts, members, pairs)."""
-        context = [x.degree, x.standing]
-        inputs = context, [x.degree, x.activity], [*context, x.mirna_votes], [*context, x.disease_votes]
-        sizes = self.hidden_size // 2, self.hidden_size // 2, self.hidden_size, self.hidden_size
-        return jnp.stack(
-            [
-                Head(self.members, size)(jnp.concatenate(own, axis=1))
-                if own[-1].shape[1]
-                else jnp.zeros((self.members, len(x.degree)))
-                for own, size in zip(inputs, sizes, strict=True)
-            ]
-        )
+    def __call__(self, features: Mapping[str, jax.Array]) -> jax.Array:
+        """By part, (pairs, features) -> each head's share in the order of PARTS, (parts, members, pairs)."""
+        standing, shares = features[POPULARITY], []
+        for part in PARTS:
+            if part not in features:
+                shares.append(jnp.zeros((self.members, len(standing))))
+                continue
+            own = standing if part == POPULARITY else jnp.hstack([standing, features[part]])
+            shares.append(Head(self.members, self.hidden_size, name=part)(own))
+        return jnp.stack(shares)

@@ -14,8 +14,8 @@ class FusionSettings(Settings):
         FEATURE_GROUPS, "The groups of features to use.", choices=FEATURE_GROUPS, key="evidence"
     )
     objective: str = setting("auto", "Fill gaps, or forecast later reports.", choices=("auto", "fill", "forecast"))
-    episodes: int = setting(10, "How often the task is posed inside the training data.", low=1, high=100, key="views")
-    hidden_share: float = setting(0.1, "The pairs hidden in an episode of filling gaps.", low=0.01, high=0.9)
+    episodes: int = setting(20, "How often the task is posed inside the training data.", low=1, high=100, key="views")
+    hidden_share: float = setting(0.15, "The pairs hidden in an episode of filling gaps.", low=0.01, high=0.9)
     forecast_share: float = setting(0.3, "The pairs hidden in an episode of an undated forecast.", low=0.01, high=0.9)
     cold_share: float = setting(0.05, "The diseases that an episode hides whole.", low=0, high=0.5)
     cold_vote_weight: float = setting(0.6, "The neighbours' say for a disease with no known miRNA.", low=0, high=1)
@@ -27,6 +27,6 @@ class FusionSettings(Settings):
     learning_rate: float = setting(1e-2, "AdamW's peak rate.")
     weight_decay: float = setting(0.3, "The pull towards popularity when filling gaps.", low=0)
     dated_decay: float = setting(1.5, "The same, in a forecast with dates.", low=0)
-    undated_decay: float = setting(25.0, "The same, in a forecast without.", low=0)
+    undated_decay: float = setting(25.0, "The same, in a forecast with no dates or only coarse ones.", low=0)
     trait_noise: float = setting(0.3, "Noise on an entity's traits in training.", low=0)
     ranking_weight: float = setting(1.0, "The weight of the within-disease softmax loss.", low=0)

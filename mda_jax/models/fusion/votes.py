@@ -1,12 +1,11 @@
 """The ways in which similar entities vote for a pair."""
 
-from functools import cached_property
+from typing import TypeAlias
 
 import numpy as np
 from scipy import sparse
 
-from mda_jax.models.fusion.kinship import Kernel
-
+Kernel: TypeAlias = np.ndarray | sparse.csr_array  # (voters, entities), with an empty diagonal.
 _PSEUDOCOUNT = 0.5
 
 
@@ -26,14 +25,22 @@ class Side:
         self.degrees, self.partner_degrees = self.pairs.sum(axis=1), self.pairs.sum(axis=0)
         self.present = (self.degrees > 0).astype(np.float32)
 
-    def overlap(self, damping: float = 0) -> np.ndarray:
-        """(entities, entities): shared partners, each weighted by its degree to the power -`damping`."""
-        weighted = self.by_partner * (np.maximum(self.partner_degrees, 1) ** -damping)[:, None]
-        return self.pairs @ weighted.toarray(order="C")
+    def alike(self) -> np.ndarray:
+        """The squared cosine of two entities' partners, of which rare ones count more."""
+        weighted = self.by_partner * (np.maximum(self.partner_degrees, 1) ** -0.75)[:, None]
+        alike = self.pairs @ weighted.toarray(order="C")
+        lengths = np.sqrt(np.maximum(alike.diagonal(), 1e-9))
+        alike /= lengths
+        alike /= lengths[:, None]
+        np.fill_diagonal(alike, 0)
+        return np.square(alike, out=alike)
 
-    @cached_property
-    def shared(self) -> np.ndarray:
-        return self.overlap()
+    def best_relative(self, relatives: sparse.csr_array) -> np.ndarray:
+        """Of the relatives that have the partner: the largest share of one's partners that the entity has too."""
+        voters, entities = relatives.nonzero()
+        shared = (self.pairs[voters] * self.pairs[entities]).sum(axis=1)
+        follows = (shared + _PSEUDOCOUNT) / (self.degrees[voters] + 2)
+        return self.best(sparse.csr_array((follows.astype(np.float32), (voters, entities)), relatives.shape))
 
     def total(self, kernel: Kernel, weights: sparse.sparray | None = None) -> np.ndarray:
         """`weights` (entities, partners) stands in for the 0/1 pairs."""

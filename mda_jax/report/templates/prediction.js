@@ -67,9 +67,9 @@ function choose(column) {
 function shortlist() {
   const disease = data.diseases[current.column], details = JSON.parse(disease.candidates);
   return disease.orders[$("order").value].slice(0, Number($("top").value)).map((row, place) => {
-    const [score, specificity, parts, cited, support] = details[row];
+    const [score, specificity, parts, cited, support, chance] = details[row];
     const [name, matures, [accession]] = data.mirnas[row];
-    return { rank: place + 1, row, name, matures, accession, score, specificity, parts, cited, support };
+    return { rank: place + 1, row, name, matures, accession, score, specificity, parts, cited, support, chance };
   });
 }
 
@@ -88,6 +88,7 @@ function columns() {
     { title: "score", value: (c) => c.score, shown: (c) => c.score.toPrecision(3), highFirst: true },
     { title: "specificity", value: (c) => c.specificity, shown: (c) => c.specificity.toFixed(2), highFirst: true },
     { title: "status", value: () => "new", style: () => "new" },
+    { title: "chance", value: (c) => c.chance, highFirst: true },
     ...data.sources.map((title, at) => ({
       title,
       value: (c) => verdict(c.support[at]),
@@ -155,7 +156,7 @@ function render() {
   const mesh = /^D\d+$/.test(disease.mesh) ? [" ", link(`MeSH ${disease.mesh}`, `https://meshb.nlm.nih.gov/record/ui?ui=${disease.mesh}`)] : [];
   $("disease").textContent = disease.name;
   $("standing").replaceChildren(disease.standing, ...mesh);
-  $("notes").replaceChildren(...list([...supportNotes(candidates), ...data.notes[$("order").value]]).children);
+  $("notes").replaceChildren(...list([...disease.expect[$("order").value][$("top").value], ...supportNotes(candidates), ...data.notes]).children);
   const compare = (a, b) => (typeof a === "number" ? a - b : a.localeCompare(b, "en", { numeric: true }));
   candidates.sort((a, b) => compare(value(a), value(b)) * (current.descending ? -1 : 1));
   $("candidates").tHead.replaceChildren(element("tr", {}, ...columns().map(heading)));
