@@ -15,7 +15,7 @@ from mda_jax.data.dataset import Dataset
 HORIZON = 2.0  # Years.
 _ALL_PLACES, _PLACES_GROWTH = 50, 1.1  # Fitting takes each of the first places, and then ever fewer.
 _RIDGE = 0.3  # Keeps a fit on a handful of discoveries finite.
-_KNOTS = 400
+_KNOTS, _TOP, _FAMOUS = 400, 20, 100
 
 
 class Calibration(NamedTuple):
@@ -34,22 +34,27 @@ class _Lists:
         ascending = np.sort(self._scores[self._is_new])
         places = np.unique(np.geomspace(1, max(1, len(ascending)), _KNOTS).astype(int))[::-1]
         self._knots = (ascending[-places], np.log(places)) if len(ascending) else ([0.0], [0.0])
-        records, groups = data.records, data.disease_identity.groups
+        records, groups, known = data.records, data.disease_identity.groups, data.novelty.known
         times = records.time
         # A paper counts once, however many miRNAs it names.
         papers = np.where(records.pmid > 0, records.pmid, -np.arange(len(times)))
         _, firsts = np.unique(papers * len(groups) + groups[records.disease], return_index=True)
         recency = 0.5 ** ((times.max() - times[firsts]) / HORIZON)
-        self.degrees = data.novelty.known.sum(axis=0)
-        self._activity = np.log(np.bincount(groups[records.disease[firsts]], recency, len(self.degrees)) + 0.5)
+        activity = np.bincount(groups[records.disease[firsts]], recency, known.shape[1]) + 0.5
+        self.degrees, fame = known.sum(axis=0), known.sum(axis=1) + 0.5
+        # All three are relative, since the counts grow from year to year and the yield of a list does not.
+        self._activity = np.log(activity / activity.mean())
+        self._standing = np.log1p(_TOP * self.degrees / self.degrees[self.degrees > 0].mean())
+        self._fame = np.log(fame / np.sort(fame)[-_FAMOUS:].mean())
 
     def of(self, disease: int) -> tuple[np.ndarray, np.ndarray]:
-        """Its candidates (candidates,), and their features (candidates, 5)."""
+        """Its candidates (candidates,), and their features (candidates, 7)."""
         mirnas = np.flatnonzero(self._is_new[:, disease])
         mirnas = mirnas[np.argsort(-self._scores[mirnas, disease], kind="stable")]
         overall = np.interp(self._scores[mirnas, disease], *self._knots)
-        of_disease = np.broadcast_to([np.log1p(self.degrees[disease]), self._activity[disease]], (len(mirnas), 2))
-        return mirnas, np.column_stack([_by_place(len(mirnas)), -overall, of_disease])
+        fame_left = self._fame[mirnas[:_TOP]].sum() / _TOP  # A well-studied disease has used the famous ones up.
+        of_disease = [self._standing[disease], self._standing[disease] ** 2 / 5, self._activity[disease], fame_left]
+        return mirnas, np.column_stack([_by_place(len(mirnas)), -overall, np.tile(of_disease, (len(mirnas), 1))])
 
 
 def _by_place(count: int) -> np.ndarray:

@@ -22,7 +22,9 @@ _SCORE_WEIGHT = 0.3  # The say of a pair's own log-odds beside its twin's eviden
 class Names(NamedTuple):
     rows: Array  # (miRNA names,): each one's miRNA.
     columns: Array  # (disease names,)
-    row_offsets: Array  # Added to the log-odds; never above 0.
+    # Added to the log-odds, and never above 0. (2, miRNA names): for a disease with known miRNAs, and with none.
+    row_offsets: Array
+    is_cold: Array  # (disease names,)
     column_offsets: Array
     # In filling gaps, (miRNA names, disease names): where a name's twin has a pair, how often the name has its pairs.
     twin_rates: Array | None
@@ -30,17 +32,17 @@ class Names(NamedTuple):
 
 def describe_names(data: Dataset, forecast: bool) -> Names:
     rows, columns = data.mirna_identity.groups, data.disease_identity.groups
+    records, is_cold = data.records, ~data.novelty.known.any(axis=0)[columns]
+    usage = _usage(records.mirna, rows, recency(records))
     if forecast:
-        records = data.records
-        offsets = _usage(records.mirna, rows, recency(records)), _usage(records.disease, columns, recency(records))
-        return Names(rows, columns, *offsets, None)
+        return Names(rows, columns, np.stack([usage] * 2), is_cold, _usage(records.disease, columns, recency(records)), None)
     rates, sides = None, ((data.known, rows), (data.known.T, columns))
     if data.novelty.known.shape != data.shape:
         by_mirna, by_disease = (
             Side(sparse.csr_array(known)).best_relative(share_any(groups[:, None].tolist())) for known, groups in sides
         )
         rates = np.maximum(by_mirna.T, by_disease).astype(np.float16)
-    return Names(rows, columns, _use_alone(*sides[0]), _use_alone(*sides[1]), rates)
+    return Names(rows, columns, np.stack([_use_alone(*sides[0]), usage]), is_cold, _use_alone(*sides[1]), rates)
 
 
 def _usage(names: np.ndarray, groups: np.ndarray, weights: np.ndarray) -> np.ndarray:
@@ -62,7 +64,7 @@ def _use_alone(known: np.ndarray, groups: np.ndarray) -> np.ndarray:
 def under_all_names(parts: jax.Array, names: Names, even_odds: jax.Array) -> jax.Array:
     """(parts, miRNAs, diseases) -> the same for every pair of names. A pair at `even_odds` is as likely as not."""
     parts = parts[:, names.rows][:, :, names.columns]
-    offsets = names.row_offsets[:, None] + names.column_offsets
+    offsets = names.row_offsets.T[:, names.is_cold.astype(int)] + names.column_offsets
     if names.twin_rates is not None:
         rates = jnp.minimum(names.twin_rates.astype(jnp.float32), 1 - _GAP_SHARE / 2)
         log_odds = parts.sum(axis=0) - even_odds
