@@ -10,6 +10,7 @@ from absl import app, flags
 from matplotlib.figure import Figure
 
 import mda_jax
+from mda_jax.analysis.chance import HORIZON
 from mda_jax.analysis.prediction import BANDS
 from mda_jax.analysis.shortlist import ORDERS, Ranker
 from mda_jax.data.time import cut_time
@@ -77,6 +78,10 @@ def main(_):
     for path in MORE.value:
         against_the_better_baseline(path, mda_jax.load_dataset(path))
     listed, chances, found, bands = earlier_lists(data)
+    # The chances are for two years, and the reports after the cut span less.
+    years = data.records.time.max() - cut_time(CUT)
+    print(f"The top lists' chances sum to {chances[listed['score']].sum():.0f} over {HORIZON} years; {years:.2f} follow")
+    chances = 1 - (1 - chances) ** (years / HORIZON)
     for band, fewest in enumerate(BANDS):
         expected, seen = (
             np.where(listed["score"], own, 0).sum(axis=0)[bands == band].mean() for own in (chances, found)

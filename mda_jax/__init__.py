@@ -6,11 +6,18 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from mda_jax.analysis.answers import Shortlist, rank
     from mda_jax.analysis.enrichment import enrich
+    from mda_jax.analysis.explanation import explain
+    from mda_jax.analysis.methods import methods
+    from mda_jax.analysis.panels import panel
     from mda_jax.analysis.prediction import Prediction, load_run
+    from mda_jax.analysis.reports import known
+    from mda_jax.analysis.screens import prioritise
     from mda_jax.api import Evaluation, cross_validate, fit, save_run
     from mda_jax.data.dataset import Dataset
     from mda_jax.errors import InputError, TrainingError
     from mda_jax.readers.loading import from_array, from_frame, load_dataset
+    from mda_jax.report.figures import plot_shortlist
+    from mda_jax.tasks.default_run import default_run
 
 __all__ = [
     "Dataset",
@@ -20,16 +27,31 @@ __all__ = [
     "Shortlist",
     "TrainingError",
     "cross_validate",
+    "default_run",
     "enrich",
+    "explain",
     "fit",
     "from_array",
     "from_frame",
+    "known",
     "load_dataset",
     "load_run",
+    "methods",
+    "panel",
+    "plot_shortlist",
+    "prioritise",
     "rank",
     "save_run",
 ]
-_HOMES = ("errors", "analysis.answers", "analysis.prediction", "analysis.enrichment", "readers.loading", "api")
+# The slowest to import come last.
+_HOMES = (
+    "errors",
+    *(
+        f"analysis.{name}"
+        for name in ("prediction", "answers", "enrichment", "reports", "explanation", "panels", "screens", "methods")
+    ),
+    *("tasks.default_run", "readers.loading", "report.figures", "api"),
+)
 
 
 def __getattr__(name: str) -> Any:

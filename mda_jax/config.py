@@ -48,7 +48,9 @@ class SweepSettings(Settings):
 
 @dataclass(frozen=True)
 class Config(Settings):
-    task: str = setting("evaluate", "What to do.", choices=("evaluate", "predict", "sweep", "export", "score"))
+    task: str = setting(
+        "evaluate", "What to do.", choices=("evaluate", "predict", "sweep", "export", "score", "panels")
+    )
     model: str = setting("fusion", "A model; or several, separated by commas, to evaluate on identical splits.")
     seed: int = setting(0, "Decides the splits and all training.", low=0, high=2**31 - 1)
     parallel: str = setting("auto", "How jobs run side by side.", choices=MODES)

@@ -26,6 +26,11 @@ _LOCK = ".lock-"  # One for each host.
 _SECONDS_BETWEEN_LOOKS = 0.2
 
 
+def package_versions() -> dict[str, str]:
+    versions = {dist.name.lower(): dist.version for name in _PACKAGES for dist in metadata.distributions(name=name)}
+    return {"python": platform.python_version(), **versions}
+
+
 def new_folder_name(label: str) -> Path:
     stem = Path("runs") / f"{time.strftime('%Y%m%d-%H%M%S')}-{label}"
     return stem.with_name(f"{stem.name}-{uuid.uuid4().hex[:4]}")
@@ -44,11 +49,10 @@ class RunWriter:
 
     def __init__(self, path: Path, config: dict[str, Any], inputs: Mapping[str, str], host: int = 0) -> None:
         self.path = path
-        versions = {dist.name.lower(): dist.version for name in _PACKAGES for dist in metadata.distributions(name=name)}
         described = {
             "format_version": FORMAT_VERSION,
             "config": config,
-            "versions": {"python": platform.python_version(), **versions},
+            "versions": package_versions(),
             "inputs": dict(inputs),
         }
         self._manifest = json.loads(json.dumps(described))

@@ -103,7 +103,5 @@ def named_run(tmp_path_factory, offline):
     (folder / "pairs.tsv").write_text("\n".join(["mirna\tdisease\tpmid", *rows]))
     (folder / "lab.csv").write_text("miRNA,disease\nmiR-126-3p,lung tumors\nMIR221,lung cancer\nmiR-21,gout\n")
     data = f"--config.data.source={folder / 'pairs.tsv'}", f"--config.predict.evidence={folder / 'lab.csv'}"
-    assert (
-        main(["--config=predict:quick", *data, "--config.predict.backtest=false", f"--workdir={folder / 'run'}"]) == 0
-    )
+    assert main(["--config=predict:quick", *data, f"--workdir={folder / 'run'}"]) == 0
     return folder / "run"

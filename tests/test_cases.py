@@ -96,9 +96,7 @@ REFUSED = {
 @pytest.mark.parametrize("file", REFUSED)
 def test_a_refusal_names_the_place_and_its_remedies_work(cli, cases, file):
     def follow(*flags):
-        status, _, errors = cli(
-            "--config=predict", "--config.model=popularity", f"--config.data.source={cases / file}", *flags
-        )
+        status, _, errors = cli("--config=demo", "--config.task=export", f"--config.data.source={cases / file}", *flags)
         assert "known pairs" in errors or (status == 2 and remedies(errors) and len(flags) < 3), errors
         for remedy in remedies(errors):
             follow(*flags, *remedy)

@@ -153,14 +153,16 @@ def test_graphml_has_the_shortlist_and_the_pairs_behind_it(cli, named_run, predi
     assert kinds.count("predicted") == 6 < len(kinds)
 
 
-def test_enrichment_is_fishers_exact_test(prediction, tmp_path):
-    everyone = list(by_mirna(prediction, "Asthma"))
-    sets = {"near": everyone[:3] + everyone[-1:], "far": everyone[4:9]}
+def test_among_equally_famous_mirnas_enrichment_is_fishers_exact_test(tmp_path):
+    names = [f"hsa-mir-{number}" for number in range(1, 21)]
+    prediction = mda_jax.fit(mda_jax.from_array([[1, 0]] * 20, names, ["Gout", "Asthma"]), "popularity")
+    sets = {"near": names[:3] + names[-1:], "far": names[4:9]}
     (tmp_path / "own.gmt").write_text("".join("\t".join([name, "", *members]) + "\n" for name, members in sets.items()))
-    (near, far), notes = mda_jax.enrich(mda_jax.rank(prediction, "Asthma", top=5), [str(tmp_path / "own.gmt")])
-    assert near.p == pytest.approx(stats.fisher_exact([[3, 2], [1, len(everyone) - 6]], alternative="greater").pvalue)
+    (near, far), notes = mda_jax.enrich(mda_jax.rank(prediction, "Asthma", top=20), [str(tmp_path / "own.gmt")])
+    assert near.p == far.p == pytest.approx(1) and "background of 20" in notes[0]
+    (near, far), _ = mda_jax.enrich(prediction, [str(tmp_path / "own.gmt")], mirnas=names[:5])
+    assert near.p == pytest.approx(stats.fisher_exact([[3, 2], [1, 14]], alternative="greater").pvalue)
     assert (near.fdr, far.fdr) == pytest.approx((2 * near.p, far.p))
-    assert f"background of {len(everyone)}" in notes[0]
 
 
 def rewrite_manifest(folder, **changes):

@@ -9,14 +9,18 @@ from mda_jax.analysis import notes
 from mda_jax.analysis.lookup import find_disease, find_mirna
 from mda_jax.analysis.prediction import Prediction
 from mda_jax.analysis.shortlist import ORDERS, STATUSES, Candidate, Pair, Ranker, Support
+from mda_jax.analysis.table import rounded
 from mda_jax.data.novelty import Status
 from mda_jax.errors import InputError
 
-SUPPORT_WORDS = {True: "supported", False: "not supported", None: "disease not covered"}
-EARLIER_WORDS = {
-    Status.NARROWER: "reported for a narrower disease",
-    Status.PARENT: "reported for a parent disease",
+STATUS_WORDS = {
+    Status.NEW: "new",
+    Status.UNORDERABLE: "no miRBase entry of its own",
+    Status.LISTED: "listed by an outside database of findings",
     Status.VAGUE: "reported under a vaguer miRNA name",
+    Status.PARENT: "reported for a parent disease",
+    Status.NARROWER: "reported for a narrower disease",
+    Status.KNOWN: "reported for this disease",
 }
 PMIDS_SHOWN = 3
 
@@ -68,9 +72,9 @@ def open_disease(prediction: Prediction, query: str) -> tuple[Ranker, int, str]:
     """A ranker that has the disease, the disease's number in it, and a note on what the query matched."""
     key, matched = find_disease(prediction.data, query)
     if key not in prediction.data.disease_identity.group_with:
-        from mda_jax.analysis.unseen import with_disease  # Imports JAX, which a disease in the data never needs.
+        from mda_jax.analysis.unseen import with_diseases  # Imports SciPy, which a disease in the data never needs.
 
-        prediction = with_disease(prediction, key)
+        prediction = with_diseases(prediction, [key])
     return Ranker(prediction), prediction.data.disease_identity.group_with[key], matched
 
 
@@ -80,8 +84,7 @@ def _by_disease(prediction: Prediction, query: str, top: int, order: str, status
     support = ranker.support(disease, mirnas, status)
     sentences = [
         f"{matched} {notes.standing(ranker, disease, status)}",
-        *notes.expectation(ranker, disease, mirnas, order, status),
-        *(notes.support_sentence(own, len(mirnas)) for own in support),
+        *notes.list_notes(ranker, disease, mirnas, order, status),
         *notes.general_notes(ranker.prediction),
     ]
     title = f"miRNAs to test in {ranker.disease_names[disease]}, by {order}"
@@ -119,38 +122,21 @@ def header(ranker: Ranker) -> list[str]:
     ]
 
 
-def percent(chance: float | None) -> str:
-    return (
-        ""
-        if chance is None
-        else f"{chance:.0%}"
-        if chance >= 0.095
-        else f"{chance:.1%}"
-        if chance >= 0.001
-        else "<0.1%"
-    )
+def cite(ranker: Ranker, beside: Pair, pair: Pair, papers: int = PMIDS_SHOWN) -> str:
+    """A known pair, by the names in which it differs from another."""
+    names = ranker.mirna_names[pair[0]], ranker.disease_names[pair[1]]
+    differing = [name for name, own, other in zip(names, pair, beside, strict=True) if own != other]
+    return ranker.with_papers(" in ".join(differing), pair, papers)
 
 
-def cite(ranker: Ranker, candidate: Candidate, pair: Pair, papers: int = PMIDS_SHOWN) -> str:
-    """A known pair, by the names in which it differs from the candidate."""
-    names = [ranker.mirna_names[pair[0]]] if pair[0] != candidate.mirna else []
-    name = " in ".join(names + ([ranker.disease_names[pair[1]]] if pair[1] != candidate.disease else []))
-    pmids = ranker.pmids(pair)[:papers]
-    return f"{name} (PMID {', '.join(map(str, pmids))})" if pmids else name
-
-
-def earlier_report(ranker: Ranker, candidate: Candidate) -> Pair | None:
-    """The known pair by which a candidate has in effect been reported already."""
-    return ranker.data.novelty.earlier_report(*candidate[:2]) if candidate.status in EARLIER_WORDS else None
-
-
-def status_in_words(ranker: Ranker, candidate: Candidate, papers: int = PMIDS_SHOWN) -> str:
-    if earlier := earlier_report(ranker, candidate):
-        return f"{EARLIER_WORDS[candidate.status]}: {cite(ranker, candidate, earlier, papers)}"
-    if candidate.status == Status.LISTED:
-        elsewhere = ranker.published_elsewhere(candidate.disease)
-        return f"listed by {' and '.join(name for name, listed in elsewhere.items() if listed[candidate.mirna])}"
-    return "no miRBase entry of its own" if candidate.status == Status.UNORDERABLE else "new"
+def status_in_words(ranker: Ranker, pair: Pair, papers: int = PMIDS_SHOWN) -> str:
+    status = Status(ranker.statuses(pair[1])[pair[0]])
+    if earlier := ranker.earlier_report(pair):
+        return f"{STATUS_WORDS[status]}: {cite(ranker, pair, earlier, papers)}"
+    if status == Status.LISTED:
+        elsewhere = ranker.published_elsewhere(pair[1])
+        return f"listed by {' and '.join(name for name, listed in elsewhere.items() if listed[pair[0]])}"
+    return ranker.with_papers(STATUS_WORDS[status], pair, papers)
 
 
 def table_rows(ranker: Ranker, candidates: list[Candidate]) -> list[list[Any]]:
@@ -162,14 +148,14 @@ def table_rows(ranker: Ranker, candidates: list[Candidate]) -> list[list[Any]]:
             ranker.disease_names[own.disease],
             float(f"{own.score:.5g}"),
             round(own.specificity, 2),
-            status_in_words(ranker, own),
+            status_in_words(ranker, own.pair),
             "; ".join(ranker.matures(own.mirna)),
             *(round(value, 2) for value in own.contributions.values()),
-            "; ".join(cite(ranker, own, pair) for pair in own.cited if pair[0] == own.mirna),
-            "; ".join(cite(ranker, own, pair) for pair in own.cited if pair[0] != own.mirna),
-            *(SUPPORT_WORDS[verdict] for verdict in own.support),
+            "; ".join(cite(ranker, own.pair, pair) for pair in own.cited if pair[0] == own.mirna),
+            "; ".join(cite(ranker, own.pair, pair) for pair in own.cited if pair[0] != own.mirna),
+            *(notes.SUPPORT_WORDS[verdict] for verdict in own.support),
             coverage,
-            None if own.chance is None else float(f"{own.chance:.3g}"),
+            rounded(own.chance),
         ]
         for place, own in enumerate(candidates, start=1)
     ]

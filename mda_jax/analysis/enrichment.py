@@ -1,4 +1,4 @@
-"""What a shortlist has in common: hypergeometric tests over sets of miRNAs, in the manner of TAM."""
+"""What a list of miRNAs has in common, beyond being well studied."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -8,11 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from mda_jax.analysis.answers import Shortlist
+from mda_jax.analysis.lookup import match_mirnas
+from mda_jax.analysis.prediction import Prediction
 from mda_jax.analysis.shortlist import Ranker
-from mda_jax.data.dataset import Dataset
+from mda_jax.analysis.stratified import false_discovery_rates, strata_of, stratified_test
 from mda_jax.errors import InputError
 from mda_jax.readers.downloads import fetch_recorded
-from mda_jax.readers.tables import read_text
+from mda_jax.readers.gene_sets import read_gmt
 
 KINDS = ("families", "clusters", "diseases", "functions")
 _SMALLEST_SET = 2
@@ -23,112 +25,124 @@ class Term(NamedTuple):
     name: str
     in_shortlist: int
     in_background: int
-    fold: float
+    fold: float  # `in_shortlist` over `expected`.
     p: float
     fdr: float  # Benjamini-Hochberg, within the kind.
     mirnas: str
+    expected: float  # Of a random list of equally well-studied miRNAs.
 
 
 class Enrichment(NamedTuple):
-    terms: list[Term]  # Those that meet the shortlist, by rising p.
+    terms: list[Term]  # Those that meet the list, by rising p.
     notes: list[str]
 
 
-def enrich(shortlist: Shortlist, sets: Sequence[str] = KINDS) -> Enrichment:
-    """`sets` are among KINDS, or paths of GMT files that list miRNAs or target genes."""
-    from scipy.stats import false_discovery_control, hypergeom
+class _Sets(NamedTuple):
+    names: Sequence[str]
+    members: np.ndarray  # (sets, miRNAs) bool
+    fame: np.ndarray  # (miRNAs,): the count that makes one likely to be in any set.
+    eligible: np.ndarray  # (miRNAs,) bool
 
-    if not (shortlist.by_disease and shortlist.candidates):
-        raise InputError("Enrichment needs a shortlist of miRNAs. Name a disease that has candidates.")
-    ranker, disease = shortlist.ranker, shortlist.candidates[0].disease
-    chosen = {candidate.mirna for candidate in shortlist.candidates}
-    background = set(ranker.ordered(disease, "score", shortlist.status).tolist())
-    terms, notes = [], []
-    for kind in sets:
-        everyone, eligible = _sets(kind, ranker)
-        members, universe = {name: rows & background for name, rows in everyone.items()}, background & eligible
-        members = {name: rows for name, rows in members.items() if len(rows) >= _SMALLEST_SET}
-        drawn, label = chosen & universe, Path(kind).name
+
+def enrich(
+    source: Shortlist | Prediction,
+    sets: Sequence[str] = KINDS,
+    *,
+    mirnas: Sequence[str] = (),
+    background: Sequence[str] = (),
+) -> Enrichment:
+    """Test a shortlist, or any `mirnas` with a prediction's data. `sets` are among KINDS, or paths of GMT files.
+
+    The background is by default a shortlist's candidates, or all the data's miRNAs.
+    """
+    ranker, notes = source.ranker if isinstance(source, Shortlist) else Ranker(source), []
+
+    def marked(names: Sequence[str], what: str) -> np.ndarray:
+        groups = [match.group for match in match_mirnas(ranker.data, names)]
+        if strays := [name for name, group in zip(names, groups, strict=True) if group is None]:
+            notes.append(
+                f"{len(strays):,} of the {what}'s {len(names):,} names are not in the data, such as {strays[0]}."
+            )
+        return np.isin(np.arange(len(ranker.rows)), [group for group in groups if group is not None])
+
+    if isinstance(source, Shortlist):
+        if not (source.by_disease and source.candidates) or mirnas:
+            raise InputError("Enrichment needs one list of miRNAs. Name a disease that has candidates, or give names.")
+        chosen = np.isin(np.arange(len(ranker.rows)), [own.mirna for own in source.candidates])
+        universe, described = ranker.offered(source.candidates[0].disease, source.status), "the disease's candidates"
         notes.append(
-            f"{label}: {len(members)} sets; {len(drawn)} tested against a background of {len(universe)} candidates."
+            "A shortlist is made from the same families and diseases, so this describes it and does not confirm it."
         )
-        if members and drawn:
-            sizes, hits = np.array([(len(rows), len(rows & drawn)) for rows in members.values()]).T
-            p = np.clip(hypergeom.sf(hits - 1, len(universe), sizes, len(drawn)), 0, 1)
-            fold = hits / len(drawn) / (sizes / len(universe))
-            numbers = zip(
-                hits.tolist(),
-                sizes.tolist(),
-                fold.tolist(),
-                p.tolist(),
-                false_discovery_control(p).tolist(),
-                strict=True,
-            )
-            for (name, rows), figures in zip(members.items(), numbers, strict=True):
-                terms.append(
-                    Term(label, name, *figures, "; ".join(ranker.mirna_names[row] for row in sorted(rows & drawn)))
-                )
-    notes.append(
-        f"The background is every candidate miRNA for {ranker.disease_names[disease]} in {ranker.data.coverage}. "
-        "A shortlist favours well-studied miRNAs and was made from the same families and diseases, so this "
-        "describes it and does not confirm it."
+    else:
+        chosen, universe, described = marked(mirnas, "list"), np.ones(len(ranker.rows), bool), "all the data's miRNAs"
+    if not chosen.any():
+        raise InputError(f"{ranker.data.release} has none of the miRNAs to test.")
+    if background:
+        universe, described = marked(background, "background"), "your background"
+        if outside := int(np.sum(chosen & ~universe)):
+            notes.append(f"{outside} miRNAs of the list were not in the background, and were added to it.")
+
+    terms, counts = [], []
+    for kind in sets:
+        own, label = _sets(kind, ranker), Path(kind).name
+        among = np.flatnonzero((universe | chosen) & own.eligible)
+        members, drawn = own.members[:, among], chosen[among]
+        kept = np.flatnonzero(members.sum(axis=1) >= _SMALLEST_SET)
+        counts.append(f"{label}: {len(kept)} sets; {drawn.sum()} tested against a background of {len(among)} miRNAs.")
+        if len(kept) and drawn.any():
+            expected, p = stratified_test(members[kept], drawn, strata_of(own.fame[among]))
+            for at, usual, *figures in zip(
+                kept.tolist(), expected.tolist(), p.tolist(), false_discovery_rates(p).tolist(), strict=True
+            ):
+                if hits := [ranker.mirna_names[mirna] for mirna in among[members[at] & drawn]]:
+                    sizes = len(hits), int(members[at].sum()), len(hits) / usual
+                    terms.append(Term._make([label, own.names[at], *sizes, *figures, "; ".join(hits), usual]))
+    method = (
+        f"The background is {described} in {ranker.data.coverage}. Each miRNA is compared only with those that have "
+        "about as many known diseases or, for gene sets, targets, so fame alone enriches nothing."
     )
-    return Enrichment(
-        sorted((term for term in terms if term.in_shortlist), key=lambda term: term.p), [*notes, *ranker.data.caveats]
-    )
+    return Enrichment(sorted(terms, key=lambda term: term.p), [*counts, method, *notes, *ranker.data.caveats])
 
 
-def _sets(kind: str, ranker: Ranker) -> tuple[dict[str, set[int]], set[int]]:
-    """The miRNAs of each set, and those that could be in any."""
-    data, everyone = ranker.data, set(range(len(ranker.rows)))
+def _sets(kind: str, ranker: Ranker) -> _Sets:
+    data, everyone = ranker.data, np.ones(len(ranker.rows), bool)
+    groups, targets = data.mirna_identity.groups, data.annotations.targets
+
+    def of(members: dict[str, set[int]], fame: np.ndarray = ranker.degrees, eligible: np.ndarray = everyone) -> _Sets:
+        grid = np.zeros((len(members), len(everyone)), bool)
+        for at, own in enumerate(members.values()):
+            grid[at, list(own)] = True
+        return _Sets(list(members), grid, fame, eligible)
+
     if kind in ("families", "clusters"):
-        infos = data.annotations.mirnas
-        labels = (
-            [label for row in rows for label in getattr(infos[row], kind)] for rows in data.mirna_identity.rows_of
+        labelled = zip(groups.tolist(), data.annotations.mirnas, strict=True)
+        return of(
+            _grouped((label, mirna) for mirna, info in labelled if not info.generic for label in getattr(info, kind))
         )
-        return _invert(labels), everyone
     if kind == "diseases":
-        return _invert([ranker.disease_names[at] for at in np.flatnonzero(row)] for row in ranker.known), everyone
-    groups, targets, regulators = data.mirna_identity.groups, data.annotations.targets, defaultdict(set)
-    for mirna, gene in zip(groups[targets.mirna].tolist(), targets.gene.tolist(), strict=True):
-        regulators[gene.upper()].add(mirna)
-    listed = _read_gmt(kind, data) if regulators or kind != "functions" else {}
-    members = {member for own in listed.values() for member in own}
-    as_genes = {member: regulators[member.upper()] for member in members if member.upper() in regulators}
-    as_mirnas = {
-        member: set(groups[rows].tolist()) for member in members if (rows := data.mirna_identity.rows_named(member))
-    }
-    if members and not (as_genes or as_mirnas):
-        raise InputError(f"{kind} lists none of the data's miRNAs, and none of their known target genes.")
-    # Only a miRNA with a known target can be in a gene set, so the others would inflate every test.
-    meant, eligible = (
-        (as_mirnas, everyone) if len(as_mirnas) > len(as_genes) else (as_genes, set().union(*regulators.values()))
-    )
-    return {
-        name: {mirna for member in own for mirna in meant.get(member, ())} for name, own in listed.items()
-    }, eligible
-
-
-def _invert(labels: Iterable[Iterable[str]]) -> dict[str, set[int]]:
-    sets = defaultdict(set)
-    for row, own in enumerate(labels):
-        for label in own:
-            sets[label].add(row)
-    return sets
-
-
-def _read_gmt(kind: str, data: Dataset) -> dict[str, list[str]]:
-    path = (
-        fetch_recorded("targets/hallmark.gmt", data.account.hashes) if kind == "functions" else Path(kind).expanduser()
-    )
-    if not path.is_file():
+        return _Sets(ranker.disease_names, ranker.known.T, ranker.degrees, everyone)
+    regulators = _grouped(zip(map(str.upper, targets.gene.tolist()), groups[targets.mirna].tolist(), strict=True))
+    if kind == "functions":
+        listed = read_gmt(fetch_recorded("targets/hallmark.gmt", {})) if regulators else {}
+    elif Path(kind).expanduser().is_file():
+        listed = read_gmt(Path(kind).expanduser())
+    else:
         raise InputError(f"{kind!r} is neither a GMT file nor one of {', '.join(KINDS)}.")
-    sets: dict[str, list[str]] = defaultdict(list)
-    for number, line in enumerate(read_text(path).splitlines(), start=1):
-        name, *cells = (cell.strip() for cell in line.split("\t"))
-        if line.strip() and len(cells) < 2:
-            raise InputError(
-                f"{path}, row {number}: a GMT row is a name, a description and members, separated by tabs."
-            )
-        sets[name] += filter(None, cells[1:])
+    names = {member for own in listed.values() for member in own}
+    as_genes = {name: regulators[name.upper()] for name in names if name.upper() in regulators}
+    as_mirnas = {name: set(groups[rows].tolist()) for name in names if (rows := data.mirna_identity.rows_named(name))}
+    if names and not (as_genes or as_mirnas):
+        raise InputError(f"{kind} lists none of the data's miRNAs, and none of their known target genes.")
+    meant = max(as_genes, as_mirnas, key=len)
+    members = {name: {mirna for member in own for mirna in meant.get(member, ())} for name, own in listed.items()}
+    if meant is as_mirnas:
+        return of(members)
+    n_targets = np.bincount([mirna for own in regulators.values() for mirna in own], minlength=len(everyone))
+    return of(members, n_targets, n_targets > 0)
+
+
+def _grouped(pairs: Iterable[tuple[str, int]]) -> dict[str, set[int]]:
+    sets = defaultdict(set)
+    for label, mirna in pairs:
+        sets[label].add(mirna)
     return sets

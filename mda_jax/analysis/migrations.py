@@ -16,10 +16,7 @@ _DAMPING = 0.95  # Format 1 kept DMFVAE's dense kernel before this share of its 
 
 
 def from_format_1(names: Json, arrays: dict[str, np.ndarray], described: Json) -> tuple[Json, Json]:
-    """The contents of `dataset.json` and `prediction.json`. The diseases are placed in today's hierarchy.
-
-    Fusion's features have changed, so its weights are refitted from the saved data when they are needed.
-    """
+    """The contents of `dataset.json` and `prediction.json`. The diseases are placed in today's hierarchy."""
     hierarchy = with_bundled_names(unpack_mesh(names))
     keys, hierarchy = hierarchy.place(names["diseases"], names["descriptors"])
     pmids = arrays["records.pmid"]
@@ -51,7 +48,6 @@ def from_format_1(names: Json, arrays: dict[str, np.ndarray], described: Json) -
         return asdict(Evidence.placed(name, listed, placed, is_literature=name in ("miRCancer", "miR2Disease")))
 
     return names, described | {
-        "is_refitted": described["model"] == "fusion",
         "track_record": record,
         "evidence": [evidence(**own) for own in described["evidence"]],
     }

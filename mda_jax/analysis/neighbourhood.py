@@ -2,7 +2,7 @@
 
 import networkx as nx
 
-from mda_jax.analysis.answers import Shortlist, earlier_report, status_in_words
+from mda_jax.analysis.answers import Shortlist, status_in_words
 from mda_jax.data.names import tidy
 
 
@@ -20,8 +20,8 @@ def neighbourhood(shortlist: Shortlist) -> nx.Graph:
         graph.add_edge(f"mirna{mirna}", f"disease{disease}", **attributes)
 
     for place, own in enumerate(shortlist.candidates, start=1):
-        status = tidy(status_in_words(ranker, own))
+        status = tidy(status_in_words(ranker, own.pair))
         link(own.mirna, own.disease, kind="predicted", rank=place, score=own.score, status=status)
-        for pair in filter(None, [*own.cited, earlier_report(ranker, own)]):
+        for pair in filter(None, [*own.cited, ranker.earlier_report(own.pair)]):
             link(*pair, kind="known", pmids=" ".join(map(str, ranker.pmids(pair))))
     return graph

@@ -4,11 +4,12 @@ from bisect import bisect_right
 
 import numpy as np
 
-from mda_jax.analysis.prediction import BANDS, Prediction
+from mda_jax.analysis.prediction import BANDS, Hits, Prediction
 from mda_jax.analysis.shortlist import Ranker, Support
 from mda_jax.data.novelty import Status
 from mda_jax.data.time import cut_in_words
 
+SUPPORT_WORDS = {True: "supported", False: "not supported", None: "disease not covered"}
 _MOSTLY = 0.7
 _LEFT_OUT = {
     Status.KNOWN: "already reported under any name",
@@ -20,7 +21,7 @@ _LEFT_OUT = {
 }
 
 
-def left_out(ranker: Ranker, statuses: np.ndarray, status: str) -> str:
+def left_out(ranker: Ranker, statuses: np.ndarray, status: str, remedy: bool = True) -> str:
     """`statuses` are those of every pair that the list could have held."""
     counts = np.bincount(statuses, minlength=len(Status))
     databases = " or ".join(source.name for source in ranker.prediction.evidence if source.is_literature)
@@ -31,16 +32,19 @@ def left_out(ranker: Ranker, statuses: np.ndarray, status: str) -> str:
     ]
     others = (
         " --status=all lists those that are not reported for the disease itself."
-        if len(reasons) > bool(counts[Status.KNOWN])
+        if remedy and len(reasons) > bool(counts[Status.KNOWN])
         else ""
     )
     return f"Left out: {'; '.join(reasons)}.{others}" if reasons else "Nothing is left out."
 
 
-def standing(ranker: Ranker, disease: int, status: str) -> str:
+def standing(ranker: Ranker, disease: int, status: str, remedy: bool = True) -> str:
     """What is known of a disease already."""
+    statuses = ranker.statuses(disease)
+    # A generic name is never offered where one of its members is known, but is no report itself.
+    statuses = np.where((statuses == Status.KNOWN) & ~ranker.known[:, disease], Status.UNORDERABLE, statuses)
     cold = f"It has no known miRNA in {ranker.data.release}, so this list rests on related diseases and popularity. "
-    return ("" if ranker.known[:, disease].any() else cold) + left_out(ranker, ranker.statuses(disease), status)
+    return ("" if ranker.known[:, disease].any() else cold) + left_out(ranker, statuses, status, remedy)
 
 
 def support_sentence(support: Support, shown: int) -> str:
@@ -52,17 +56,29 @@ def support_sentence(support: Support, shown: int) -> str:
     )
 
 
-def expectation(ranker: Ranker, disease: int, mirnas: list[int], order: str, status: str) -> list[str]:
-    """How many hits to expect of a list, beside what popularity and luck give, and how far it departs from fame."""
-    chances, sentences = ranker.chances(disease)[mirnas], []
-    if n_new := int(np.isfinite(chances).sum()):
-        expected = f"{np.nansum(chances):.{1 if np.nansum(chances) >= 0.1 else 2}f}"
-        sentences.append(f"Expect about {expected} of these {n_new} new pairs to be reported within two years.")
+def expected_hits(chances: np.ndarray) -> str:
+    total, count = np.nansum(chances), np.isfinite(chances).sum()
+    return (
+        f"Expect about {total:.{1 if total >= 0.1 else 2}f} of these {count} new pairs to be reported within two years."
+    )
+
+
+def list_notes(ranker: Ranker, disease: int, mirnas: list[int], order: str, status: str) -> list[str]:
+    """How many hits to expect of a list, how far it departs from fame, and its support."""
+    chances = ranker.chances(disease)[mirnas]
+    sentences = [expected_hits(chances)] if np.isfinite(chances).any() else []
     if mirnas:
         shared = len(set(mirnas) & set(ranker.ordered(disease, "popularity", status)[: len(mirnas)].tolist()))
         verdict = "This list is little more than the famous miRNAs: " if shared >= _MOSTLY * len(mirnas) else ""
-        sentences.append(f"{verdict}{shared} of its {len(mirnas)} would be here by counting alone.")
-    return [*sentences, track_record(ranker.prediction, order, int(ranker.known[:, disease].sum()))]
+        sentences.append(f"{verdict}{shared} of these {len(mirnas)} would be listed by counting alone.")
+    sentences.append(track_record(ranker.prediction, order, int(ranker.known[:, disease].sum())))
+    return sentences + [support_sentence(own, len(mirnas)) for own in ranker.support(disease, mirnas, status)]
+
+
+def band_hits(prediction: Prediction, n_known: int) -> Hits | None:
+    """The track record of the diseases with about as many known miRNAs."""
+    record = prediction.track_record
+    return record.by_band[bisect_right(BANDS, n_known) - 1] if record and record.by_band and n_known else None
 
 
 def track_record(prediction: Prediction, order: str, n_known: int | None = None) -> str:

@@ -61,7 +61,7 @@ class Prediction:
     # (miRNAs, diseases): of being reported within about two years; NaN unless a pair is new. None without dates.
     chances: np.ndarray | None = None
     unstudied_chances: np.ndarray | None = None  # (miRNAs,): by place in the list of a disease outside the data.
-    is_refitted: bool = False  # `weights` are of a later training than `scores`; see `migrations.py`.
+    versions: dict[str, str] | None = None  # Of the packages that made a saved run.
 
     def __repr__(self) -> str:
         return f"Prediction by {self.model} on {self.data}"
@@ -96,7 +96,6 @@ class Prediction:
             "model": self.model,
             "settings": self.settings,
             "track_record": record,
-            "is_refitted": self.is_refitted,
         }
         write_json(
             folder / "prediction.json",
@@ -116,10 +115,11 @@ def load_run(path: str | os.PathLike[str]) -> Prediction:
         names, described = migrations.from_format_1(names, arrays, described)
 
     data, scores = unpack(names, arrays), run.arrays("scores.npz")
+    data.account.hashes.update(run.manifest.get("inputs", {}))
 
     @cache
     def weights() -> dict[str, np.ndarray]:
-        if run.version == 1 and described["is_refitted"]:
+        if run.version == 1 and described["model"] == "fusion":  # Its features have changed since.
             from mda_jax.analysis.refit import refit  # Imports JAX.
 
             return refit(described["model"], described["settings"], data, run.manifest["config"].get("seed", 0))
@@ -133,7 +133,7 @@ def load_run(path: str | os.PathLike[str]) -> Prediction:
         scores=scores["scores"],
         chances=scores.get("chances"),
         unstudied_chances=scores.get("unstudied_chances"),
-        is_refitted=described["is_refitted"],
+        versions=run.manifest.get("versions"),
         contributions={
             name.partition(".")[2]: part for name, part in reasons.items() if name.startswith("contribution.")
         },

@@ -3,9 +3,10 @@
 A miRNA and a disease are numbered by their groups in `data/identity.py`, so that all names get one answer.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -37,6 +38,10 @@ class Candidate(NamedTuple):
     cited: list[Pair]  # Known pairs: this miRNA with related diseases, then related miRNAs with this disease.
     support: list[bool | None]  # For each source of evidence; None where it does not cover the disease.
 
+    @property
+    def pair(self) -> Pair:
+        return self.mirna, self.disease
+
 
 class Support(NamedTuple):
     """How often one source lists the shortlist, beside what that is worth. None if it lacks the disease."""
@@ -55,7 +60,16 @@ def standardised(scores: np.ndarray) -> np.ndarray:
 
 def _places(values: np.ndarray) -> np.ndarray:
     """1 + how many values are higher."""
-    return 1 + np.searchsorted(np.sort(-values), -values)
+    order, places = np.argsort(-values), np.empty(len(values), int)
+    places[order] = 1 + np.searchsorted(-values[order], -values[order])
+    return places
+
+
+def _closest(items: np.ndarray, nearness: np.ndarray) -> list[list[int]]:
+    """For each row of `nearness` (rows, items), the few items to cite."""
+    order = np.argsort(-nearness, axis=1, kind="stable")[:, :_CITED]
+    chosen = np.where(np.take_along_axis(nearness, order, axis=1) >= _LEAST_RELATEDNESS, items[order], -1)
+    return [[item for item in row if item >= 0] for row in chosen.tolist()]
 
 
 class Ranker:
@@ -68,15 +82,19 @@ class Ranker:
             for stem, info in zip(data.mirna_identity.stems, data.annotations.mirnas, strict=True)
         ]
         # Each goes by its most used name; a miRNA's must be one that miRBase has not replaced.
-        self.rows = [max(rows, key=lambda row: (is_current[row], by_row[row])) for rows in data.mirna_identity.rows_of]
+        self.rows = np.array(
+            [max(rows, key=lambda row: (is_current[row], by_row[row])) for rows in data.mirna_identity.rows_of]
+        )
         self.columns = [max(columns, key=by_column.__getitem__) for columns in data.disease_identity.columns_of]
+        # Those that `unseen.py` adds come last, and are related only to the others.
+        self._own_columns = np.array([own for own in self.columns if own < prediction.disease_relatedness.shape[1]])
         self.mirna_names = [data.mirnas[row] for row in self.rows]
         self.disease_names = [data.diseases[column] for column in self.columns]
         self.scores = data.novelty.pooled(prediction.scores)
         self.degrees = self.known.sum(axis=1)
         self._has_record = self.degrees >= min(_FEWEST_DISEASES, np.median(self.degrees))
         self._fame = prediction.fame[self.rows]
-        self.statuses = cache(self._statuses)
+        self.statuses, self.ordered = cache(self._statuses), lru_cache(maxsize=8)(self._ordered)
 
     @cached_property
     def _pmids(self) -> dict[Pair, set[int]]:
@@ -89,6 +107,15 @@ class Ranker:
     def pmids(self, pair: Pair) -> list[int]:
         """The papers on a known pair, the latest first."""
         return sorted(self._pmids.get(pair, set()) - {0}, reverse=True)
+
+    def with_papers(self, name: str, pair: Pair, most: int) -> str:
+        pmids = self.pmids(pair)[:most]
+        return f"{name} (PMID {', '.join(map(str, pmids))})" if pmids else name
+
+    def earlier_report(self, pair: Pair) -> Pair | None:
+        """The known pair by which another has in effect been reported already."""
+        in_effect = self.statuses(pair[1])[pair[0]] in (Status.NARROWER, Status.PARENT, Status.VAGUE)
+        return self.data.novelty.earlier_report(*pair) if in_effect else None
 
     def matures(self, mirna: int) -> tuple[str, ...]:
         return self.data.annotations.mirnas[self.rows[mirna]].matures
@@ -136,7 +163,7 @@ class Ranker:
         ratios[offered] = _FAME_WEIGHT * by_fame - here
         return ratios
 
-    def ordered(self, disease: int, order: str, status: str = "new") -> np.ndarray:
+    def _ordered(self, disease: int, order: str, status: str = "new") -> np.ndarray:
         """A disease's candidates by `score` or `popularity`; or, of the likelier ones, by `specificity`."""
         mirnas = np.argsort(-(self.degrees if order == "popularity" else self.scores[:, disease]), kind="stable")
         mirnas = mirnas[self.offered(disease, status)[mirnas]]
@@ -159,46 +186,47 @@ class Ranker:
             self.chances(disease),
         )
         contributions, cited = self._contributions(disease, mirnas), self._cited(disease, mirnas)
+        columns = self.scores[mirnas, disease], chances[mirnas], specificity[mirnas], self.statuses(disease)[mirnas]
         return [
             Candidate(
                 mirna,
                 disease,
-                float(self.scores[mirna, disease]),
-                None if np.isnan(chances[mirna]) else float(chances[mirna]),
-                float(specificity[mirna]),
+                score,
+                None if math.isnan(chance) else chance,
+                ratio,
                 {name: part[at] for name, part in contributions.items()},
-                Status(self.statuses(disease)[mirna]),
+                Status(own),
                 cited[at],
-                [None if own is None else bool(own[mirna]) for own in supported],
+                [None if listed is None else bool(listed[mirna]) for listed in supported],
             )
-            for at, mirna in enumerate(mirnas)
+            for at, (mirna, score, chance, ratio, own) in enumerate(
+                zip(mirnas, *map(np.ndarray.tolist, columns), strict=True)
+            )
         ]
 
     def _contributions(self, disease: int, mirnas: list[int]) -> dict[str, list[float]]:
         """Those of the pair of names that scores best."""
         identity, columns = self.data.mirna_identity, self.data.disease_identity.columns_of[disease]
         scores = self.prediction.scores[:, columns]
-        best_column, best = np.array(columns)[scores.argmax(axis=1)], scores.max(axis=1)
-        rows = [max(identity.rows_of[mirna], key=best.__getitem__) for mirna in mirnas]
-        is_open = self.offered(disease, "all")[identity.groups]
-        parts = {
-            name: part[np.arange(len(best)), best_column].astype(float)
-            for name, part in self.prediction.contributions.items()
-        }
-        return {
-            name: (part[rows] - part[is_open].sum() / max(1, is_open.sum())).tolist() for name, part in parts.items()
-        }
+        cells = np.arange(len(scores)), np.array(columns)[scores.argmax(axis=1)]
+        best, is_open = self.prediction.scores[cells], self.offered(disease, "all")[identity.groups]
+        rows = [
+            max(own, key=best.__getitem__) if len(own) > 1 else own[0]
+            for own in map(identity.rows_of.__getitem__, mirnas)
+        ]
+        parts = {name: part[cells].astype(float) for name, part in self.prediction.contributions.items()}
+        return {name: (part[rows] - part @ is_open / max(1, is_open.sum())).tolist() for name, part in parts.items()}
 
     def _cited(self, disease: int, mirnas: list[int]) -> list[list[Pair]]:
-        relatedness = self.prediction.disease_relatedness[self.columns[disease], self.columns].astype(np.float32)
-        closest = np.argsort(-relatedness, kind="stable")[: np.sum(relatedness >= _LEAST_RELATEDNESS)]
-        has_close = self.known[mirnas][:, closest]
-        partners, rows = np.flatnonzero(self.known[:, disease]), np.array(self.rows)
-        nearness = self.prediction.mirna_relatedness[np.ix_(rows[mirnas], rows[partners])].astype(np.float32)
-        nearest = np.argsort(-nearness, axis=1, kind="stable")[:, :_CITED]
+        prediction, chosen = self.prediction, np.array(mirnas, int)
+        relatedness = prediction.disease_relatedness[self.columns[disease], self._own_columns].astype(np.float32)
+        related = np.setdiff1d(np.flatnonzero(relatedness >= _LEAST_RELATEDNESS), disease, assume_unique=True)
+        partners = np.flatnonzero(self.known[:, disease])
+        nearness = prediction.mirna_relatedness[np.ix_(self.rows[chosen], self.rows[partners])].astype(np.float32)
+        diseases = _closest(related, self.known[:, related][chosen] * relatedness[related])
+        others = _closest(partners, nearness * (partners != chosen[:, None]))
         return [
-            [(mirna, other) for other in closest[has_close[at]][:_CITED].tolist()]
-            + [(int(partners[k]), disease) for k in nearest[at] if nearness[at, k] >= _LEAST_RELATEDNESS]
+            [(mirna, other) for other in diseases[at]] + [(other, disease) for other in others[at]]
             for at, mirna in enumerate(mirnas)
         ]
 

@@ -1,44 +1,51 @@
-"""Scoring a disease of the hierarchy that is not in the data."""
+"""Scoring diseases of the hierarchy that are not in the data, from the saved data alone."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from mda_jax.analysis.prediction import Prediction
-from mda_jax.analysis.shortlist import standardised
-from mda_jax.data.identity import best_of_groups
 from mda_jax.data.novelty import Status
-from mda_jax.models.registry import MODELS, rebuild
-from mda_jax.models.weights import output_from
-from mda_jax.similarity.easnn import neighbour_mean
-from mda_jax.similarity.relatedness import disease_relatedness
+from mda_jax.similarity.relatedness import relatedness_of_outsiders
 
-_REFITTED = "This list is from a model that was refitted on the run's saved data, as its own weights are too old."
+_VOTE_GAIN, _SHRINKAGE = 1.3, 0.5
 
 
-def with_disease(prediction: Prediction, key: str) -> Prediction:
-    """The prediction with a last column for that disease.
+def with_diseases(prediction: Prediction, keys: Sequence[str]) -> Prediction:
+    """The prediction with a further column for each. No column depends on the others that are added.
 
-    Fusion scores it as it would any disease with no known miRNA. The other models cannot, so it gets the
-    mean of their standardised scores for the diseases near it in MeSH.
+    The score is log popularity, plus the log of how much commoner a miRNA is among the related diseases' pairs
+    than among all. On held-out diseases that orders miRNAs as well as fusion does.
     """
-    data = prediction.data.with_disease(key)
-    related = disease_relatedness(data)
-    if prediction.model in MODELS and (model := rebuild(prediction.model, prediction.settings)).prepare_scoring:
-        output = output_from(model, prediction.weights(), data)[..., -1:]
-        column, new = model.total(output), dict(zip(model.parts, output, strict=False))
-        parts = {name: np.hstack([part, new[name]]) for name, part in prediction.contributions.items()}
-    else:
-        nearness = related[-1:, :-1].astype(np.float32) ** 2 + 1e-6  # With no neighbour, the mean of all.
-        column, parts = neighbour_mean(nearness, standardised(prediction.scores).T).T, {}
-    scores = np.hstack([prediction.scores, column])
-    if prediction.is_refitted:
-        data = replace(data, caveats=(*data.caveats, _REFITTED))
-    grown = replace(prediction, data=data, scores=scores, contributions=parts, disease_relatedness=related)
-    if prediction.chances is None or prediction.unstudied_chances is None:
-        return grown
-    groups, by_group = data.mirna_identity.groups, np.full(len(data.novelty.known), np.nan, np.float16)
-    mirnas = np.argsort(-best_of_groups(column[:, 0], groups), kind="stable")
-    mirnas = mirnas[data.novelty.statuses(data.disease_identity.groups[-1])[mirnas] == Status.NEW]
-    by_group[mirnas] = prediction.unstudied_chances[: len(mirnas)]
-    return replace(grown, chances=np.column_stack([prediction.chances, by_group[groups]]))
+    old, data = prediction.data, prediction.data.with_diseases(keys)
+    related, known = relatedness_of_outsiders(data, len(old.diseases)), old.novelty.known.astype(np.float32)
+    columns = [own[0] for own in old.disease_identity.columns_of]
+    votes, counts = known @ related[:, columns].T.astype(np.float32), known.sum(axis=1, keepdims=True) + 0.5
+    usual = known.sum(axis=0) @ prediction.disease_relatedness[np.ix_(columns, columns)].astype(np.float32)
+    shrinkage = _SHRINKAGE * usual.mean() + 1e-6  # log(0/0) if no disease is like another.
+    lift = np.log((votes * counts.sum() / counts + shrinkage) / (votes.sum(axis=0) + shrinkage))
+    # In half precision, so that the order of the sums above decides no place.
+    parts = {"popularity": np.log(counts) + 0 * lift, "related diseases": _VOTE_GAIN * lift}
+    parts = {name: part.astype(np.float16) for name, part in parts.items()}
+    scores, groups = np.add(*parts.values(), dtype=np.float32), old.mirna_identity.groups
+
+    def grown(grid: np.ndarray, more: np.ndarray) -> np.ndarray:
+        return np.hstack([grid, more[groups].astype(grid.dtype)])
+
+    names = prediction.contributions if parts.keys() <= prediction.contributions.keys() else {}
+    chances = prediction.chances
+    if chances is not None and prediction.unstudied_chances is not None:
+        more = np.full(scores.shape, np.nan, np.float16)
+        for at, order in enumerate(np.argsort(-scores, axis=0, kind="stable").T):
+            mirnas = order[data.novelty.statuses(known.shape[1] + at)[order] == Status.NEW]
+            more[mirnas, at] = prediction.unstudied_chances[: len(mirnas)]
+        chances = grown(chances, more)
+    return replace(
+        prediction,
+        data=data,
+        scores=grown(prediction.scores, scores),
+        chances=chances,
+        contributions={name: grown(names[name], parts.get(name, 0 * scores)) for name in names},
+        disease_relatedness=np.vstack([prediction.disease_relatedness, related]),
+    )

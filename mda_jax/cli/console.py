@@ -14,12 +14,16 @@ from mda_jax.cli.streams import note
 from mda_jax.report.text import TextTable
 
 _PIPED_WIDTH = 170
+_MOST_WRAPPED_ROWS = 300  # Wrapping takes about a millisecond a row.
 
 
 def print_tables(tables: Iterable[TextTable]) -> None:
     """Every cell is passed as plain text, so that brackets in a name are not read as markup."""
     console = Console(width=None if sys.stdout.isatty() else _PIPED_WIDTH)
     for title, header, rows, caption in tables:
+        if len(rows) > _MOST_WRAPPED_ROWS:
+            print(TextTable(title, header, rows, caption))
+            continue
         table = Table(box=box.SIMPLE_HEAD, show_header=any(header), show_edge=False, collapse_padding=True)
         for name in header:
             table.add_column(Text(name), overflow="fold")
@@ -36,14 +40,24 @@ class _Notes(logging.Handler):
 
 
 @contextmanager
-def progress_bar() -> Iterator[Callable[[int, int], None]]:
-    """Show the library's notes and a bar; without a terminal, a line for each tenth."""
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, SpinnerColumn, TimeElapsedColumn
-
+def library_notes() -> Iterator[None]:
+    """Show what the library logs."""
     logger, handler = logging.getLogger("mda_jax"), _Notes()
     logger.setLevel(logging.INFO)
     logger.addHandler(handler)
     logger.propagate = False
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)
+        logger.propagate = True
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[int, int], None]]:
+    """Show the library's notes and a bar; without a terminal, a line for each tenth."""
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, SpinnerColumn, TimeElapsedColumn
+
     columns = SpinnerColumn(), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
     bar = Progress(*columns, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
     task = bar.add_task("", total=None)
@@ -53,9 +67,5 @@ def progress_bar() -> Iterator[Callable[[int, int], None]]:
             note(f"{done}/{total} done after {bar.tasks[0].elapsed:.0f} s")
         bar.update(task, completed=done, total=total)
 
-    try:
-        with bar:
-            yield advance
-    finally:
-        logger.removeHandler(handler)
-        logger.propagate = True
+    with library_notes(), bar:
+        yield advance

@@ -36,7 +36,8 @@ def define_settings(values: flags.FlagValues, described: Mapping[str, Setting], 
     """A flag for each setting, named by `flag`."""
     for key, own in described.items():
         define = flags.DEFINE_boolean if isinstance(own.default, bool) else flags.DEFINE_multi_string
-        define(flag(key), None, own.help, flag_values=values)
+        usual = f" (default: {own.default})" if own.default else ""
+        define(flag(key), None, own.help + usual, flag_values=values)
 
 
 def given_settings(

@@ -1,15 +1,19 @@
 """Predict which microRNAs are linked to which diseases.
 
+Ask. The first question trains on all of HMDD, in about a minute; --run=DIR asks a run of your own.
+  mda-jax rank (--disease=NAME | --mirna=NAME)     New candidates, with chances and reasons
+  mda-jax known (--disease=NAME | --mirna=NAME)    What is published already
+  mda-jax explain --disease=NAME --mirna=NAME      One pair, with the miRNA's targets
+  mda-jax prioritise --disease=NAME --table=FILE   The unreported hits of your own screen
+  mda-jax panel --mirnas=FILE|A,B,C                The diseases that a list points to
+  mda-jax enrich (--disease=NAME | --mirnas=...)   What a list has in common
+  mda-jax page [--output=FILE.html]                One offline page that does most of this
+  mda-jax methods                                  A paragraph for a paper
+  mda-jax case-studies                             The two papers' case studies
+
+Train and evaluate. Start with --config=demo, which needs no download.
   mda-jax --config=NAME_OR_FILE[:paper|:quick] [--config.KEY=VALUE ...] [--workdir=DIR]
-      Evaluate, sweep or predict. Start with --config=demo, which needs no download.
-  mda-jax settings [--config=NAME_OR_FILE]
-      List the bundled configs, and every key with its value.
-  mda-jax rank --run=DIR (--disease=NAME | --mirna=NAME) [--top=20] [--status=all] [--format=tsv]
-      A shortlist with reasons and evidence, from a run of --config=predict.
-  mda-jax enrich --run=DIR --disease=NAME [--top=50] [--sets=families,FILE.gmt]
-      What the miRNAs of a shortlist have in common.
-  mda-jax case-studies --run=DIR
-      The two papers' case studies, each hit rate beside its base rate.
+  mda-jax settings [--config=NAME_OR_FILE]         The bundled configs, and every key
 
 Each command has its own --help.
 """
@@ -29,6 +33,8 @@ _COMMANDS = {
     "rank": ("shortlists", "rank"),
     "enrich": ("shortlists", "enrich"),
     "case-studies": ("shortlists", "case_studies"),
+    "prioritize": ("questions", "prioritise"),
+    **{name: ("questions", name) for name in ("known", "explain", "prioritise", "panel", "methods", "page")},
 }
 _MISTAKE, _FAILURE, _INTERRUPTED = 2, 1, 130
 

@@ -18,7 +18,7 @@ from mda_jax.errors import InputError, did_you_mean
 from mda_jax.report.text import TextTable
 from mda_jax.runs import new_folder_name, refuse_finished
 from mda_jax.settings import leaves
-from mda_jax.tasks import evaluate, exchange, predict, sweep
+from mda_jax.tasks import evaluate, exchange, panels, predict, sweep
 
 _TASKS = {
     "evaluate": evaluate.run,
@@ -26,6 +26,7 @@ _TASKS = {
     "sweep": sweep.run,
     "export": exchange.export,
     "score": exchange.score,
+    "panels": panels.run,
 }
 
 

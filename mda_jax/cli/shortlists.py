@@ -1,97 +1,53 @@
-"""The commands that read a finished prediction: rank, enrich and case-studies."""
+"""The commands rank, enrich and case-studies."""
 
-import sys
 from collections.abc import Sequence
-from pathlib import Path
-from typing import Any
 
 from absl import flags
 
-from mda_jax.analysis import answers
+from mda_jax.analysis import answers, enrichment
 from mda_jax.analysis.answers import Shortlist
-from mda_jax.analysis.evidence import Evidence
+from mda_jax.analysis.evidence_files import read_own_evidence
 from mda_jax.analysis.notes import general_notes
-from mda_jax.analysis.prediction import Prediction, load_run
+from mda_jax.analysis.prediction import Prediction
 from mda_jax.analysis.shortlist import ORDERS, STATUSES, Candidate
-from mda_jax.cli.console import print_tables
+from mda_jax.analysis.table import percent
+from mda_jax.cli import queries
 from mda_jax.cli.flags import define_settings, given_settings, parse
-from mda_jax.cli.streams import note
 from mda_jax.errors import InputError
-from mda_jax.files import atomic, write_bytes
+from mda_jax.files import atomic
 from mda_jax.readers.options import TableOptions, as_flag, as_suffix, flag_name, remedies_spelled, split_suffix
-from mda_jax.report.spreadsheets import Sheet, print_tsv, write_tsv, write_xlsx
+from mda_jax.readers.screens import Thresholds, significant_names
 from mda_jax.report.text import TextTable
 
 _CASE_STUDIES = {
     "CNNMDA": (50, ("Lung Neoplasms", "Breast Neoplasms", "Pancreatic Neoplasms")),
     "DMFVAE": (20, ("Lung Neoplasms", "Colonic Neoplasms", "Esophageal Neoplasms")),
 }
-_FORMATS = ("table", "tsv", "xlsx")
-_TABLE_OPTIONS = TableOptions.describe()
+_FIGURES = ("pdf", "svg", "png")
 _TERMS_SHOWN = 25
 
 
-def _flags(top: int | None, formats: Sequence[str] = _FORMATS) -> flags.FlagValues:
-    values = flags.FlagValues()
-    flags.DEFINE_string("run", "", "The folder of a run of --config=predict.", flag_values=values)
-    flags.DEFINE_enum("format", None, formats, "By default a table, or what --output ends in.", flag_values=values)
-    flags.DEFINE_string("output", "", "A new file to write, instead of standard output.", flag_values=values)
-    flags.DEFINE_multi_string("evidence", [], "A table of your own pairs to check for support.", flag_values=values)
-    flags.DEFINE_enum("order", "score", ORDERS, "Specificity discounts a miRNA's fame.", flag_values=values)
+def _flags(top: int | None, formats: Sequence[str] = queries.FORMATS) -> flags.FlagValues:
+    values = queries.query_flags(formats)
     if top:
-        flags.DEFINE_string("disease", "", "An everyday name, a MeSH heading or a MeSH ID.", flag_values=values)
+        flags.DEFINE_string("disease", "", queries.DISEASE_HELP, flag_values=values)
         flags.DEFINE_integer("top", top, "How many candidates.", lower_bound=1, flag_values=values)
         flags.DEFINE_enum("status", "new", STATUSES, "all adds what is published in effect.", flag_values=values)
-    define_settings(values, _TABLE_OPTIONS, flag_name)
+    flags.DEFINE_enum("order", "score", ORDERS, "Specificity discounts a miRNA's fame.", flag_values=values)
+    flags.DEFINE_multi_string("evidence", [], "A table of your own pairs to check for support.", flag_values=values)
+    define_settings(values, queries.TABLE_OPTIONS, flag_name)
     return values
 
 
-def _new_file(name: str) -> Path:
-    path = Path(name).expanduser()
-    if path.exists() or not path.parent.is_dir():
-        raise InputError(
-            f"{path} exists already. Choose another name." if path.exists() else f"There is no folder {path.parent}."
-        )
-    return path
-
-
 def _open(values: flags.FlagValues) -> Prediction:
-    """Check the flags of the output, then read the run."""
-    if not values.run:
-        raise InputError("Name a run with --run=DIR. To make one: mda-jax --config=predict --workdir=DIR")
-    if values.output:
-        suffix, formats = _new_file(values.output).suffix.lower()[1:], values["format"].parser.enum_values[1:]
-        allowed = (None, suffix) if suffix in formats else formats
-        if values.format not in allowed:
-            raise InputError(f"--output must end in one of {', '.join(formats)}, and agree with --format.")
-        values.format = values.format or suffix
-    elif values.format in ("xlsx", "graphml"):
-        raise InputError(f"--format={values.format} needs a file: add --output=shortlist.{values.format}.")
-    prediction = load_run(values.run)
-    given = given_settings(values, _TABLE_OPTIONS, flag_name)
+    """Flags say how to read one table of evidence. Each of several takes its options after its name."""
+    given = given_settings(values, queries.TABLE_OPTIONS, flag_name)
     if given and not values.evidence:
         raise InputError(f"--{flag_name(next(iter(given)))} says how to read --evidence, and there is none.")
-    return prediction.with_evidence(*(_read_evidence(name, given, values, prediction) for name in values.evidence))
-
-
-def _read_evidence(name: str, given: dict[str, Any], values: flags.FlagValues, prediction: Prediction) -> Evidence:
-    """Flags serve one table. Each of several takes its options after its name."""
-    from mda_jax.analysis.evidence_files import read_own_evidence
-
+    prediction, disease = queries.open_prediction(values), getattr(values, "disease", "")
     with remedies_spelled(as_flag if len(values.evidence) == 1 else as_suffix):
-        return read_own_evidence(*split_suffix(name, given), prediction.data, getattr(values, "disease", ""))
-
-
-def _deliver(values: flags.FlagValues, sheet: Sheet, table: TextTable, notes: Sequence[str]) -> None:
-    if values.format == "xlsx":
-        write_xlsx(_new_file(values.output), {"Results": sheet, "Notes": ([table.title], [[line] for line in notes])})
-    elif values.format == "tsv" and values.output:
-        write_tsv(_new_file(values.output), *sheet)
-    elif values.format == "tsv":
-        print_tsv(sys.stdout, *sheet)
-    else:
-        print_tables([table])
-    note("\n".join([*notes, *([f"Saved {values.output}"] if values.output else [])]))
+        more = [read_own_evidence(*split_suffix(name, given), prediction.data, disease) for name in values.evidence]
+    return prediction.with_evidence(*more)
 
 
 def _described(shortlist: Shortlist, candidate: Candidate, row: dict[str, object]) -> list[str]:
@@ -101,18 +57,18 @@ def _described(shortlist: Shortlist, candidate: Candidate, row: dict[str, object
     reasons = [", ".join(f"{name} {value:+.1f}" for name, value in parts if abs(value) >= 0.05)]
     for label, own_side in (("Known in", True), ("Like", False)):
         if pair := next((pair for pair in candidate.cited if (pair[0] == candidate.mirna) == own_side), None):
-            reasons.append(f"{label} {answers.cite(ranker, candidate, pair, 1)}")
+            reasons.append(f"{label} {answers.cite(ranker, candidate.pair, pair, 1)}")
     sources = list(zip(ranker.prediction.evidence, candidate.support, strict=True))
     covered = any(verdict is not None for _, verdict in sources)
     support = "\n".join(source.name for source, verdict in sources if verdict) or ("none" if covered else "not covered")
     matures = [f" {name}" for name in ranker.matures(candidate.mirna)[:4]]
     name = "\n".join([str(row["mirna"]), *matures]) if shortlist.by_disease else str(row["disease"])
-    figures = answers.percent(candidate.chance), f"{candidate.score:.3g}", f"{candidate.specificity:+.1f}"
+    figures = percent(candidate.chance), f"{candidate.score:.3g}", f"{candidate.specificity:+.1f}"
     return [
         str(row["rank"]),
         name,
         *figures,
-        answers.status_in_words(ranker, candidate, 1),
+        answers.status_in_words(ranker, candidate.pair, 1),
         "\n".join(filter(None, reasons)),
         support,
     ]
@@ -120,20 +76,25 @@ def _described(shortlist: Shortlist, candidate: Candidate, row: dict[str, object
 
 def rank(arguments: Sequence[str]) -> None:
     """The miRNAs most worth testing in a disease, or the diseases for a miRNA."""
-    values = _flags(20, (*_FORMATS, "graphml"))
+    values = _flags(20, (*queries.FORMATS, "graphml", *_FIGURES))
     flags.DEFINE_string("mirna", "", "A miRNA, instead of a disease.", flag_values=values)
     parse(values, arguments, rank.__doc__)
-    shortlist = answers.rank(
-        _open(values), values.disease, mirna=values.mirna, top=values.top, order=values.order, status=values.status
-    )
+    queries.require(values, "disease", "mirna")
+    options = {name: values[name].value for name in ("mirna", "top", "order", "status")}
+    shortlist = answers.rank(_open(values), values.disease, **options)
     if values.format == "graphml":
         import networkx as nx
 
         from mda_jax.analysis.neighbourhood import neighbourhood
 
-        with atomic(_new_file(values.output)) as partial:
+        with atomic(queries.new_file(values.output)) as partial:
             nx.write_graphml(neighbourhood(shortlist), partial, named_key_ids=True)
-        return note("\n".join([*shortlist.notes, f"Saved {values.output}"]))
+        return queries.conclude(values, shortlist.notes)
+    if values.format in _FIGURES:
+        from mda_jax.report.figures import plot_shortlist
+
+        plot_shortlist(shortlist, queries.new_file(values.output))
+        return queries.conclude(values, shortlist.notes)
     rows = shortlist.rows
     header = [
         "",
@@ -147,37 +108,49 @@ def rank(arguments: Sequence[str]) -> None:
     ]
     described = [_described(shortlist, *both) for both in zip(shortlist.candidates, rows, strict=True)]
     table = TextTable(f"{shortlist.title}; {shortlist.ranker.data.coverage}", header, described)
-    _deliver(
-        values,
-        (answers.header(shortlist.ranker), [list(row.values()) for row in rows]),
-        table,
-        shortlist.notes,
-    )
+    sheet = answers.header(shortlist.ranker), [list(row.values()) for row in rows]
+    queries.deliver(values, sheet, table, shortlist.notes)
+
+
+def _names(listed: str, thresholds: Thresholds | None) -> tuple[list[str], list[str]]:
+    """With no thresholds, all the rows of a screen."""
+    path, options = split_suffix(listed)
+    with remedies_spelled(as_suffix):
+        return significant_names(listed if options == TableOptions() else str(path), options, thresholds)
 
 
 def enrich(arguments: Sequence[str]) -> None:
-    """Test a shortlist for shared families, clusters, diseases and functions."""
-    from mda_jax.analysis import enrichment
-
+    """Test a disease's shortlist, or any list, for shared families, clusters, diseases and functions."""
     values = _flags(50)
+    flags.DEFINE_string("mirnas", "", "Instead of a disease: a file, or names separated by commas.", flag_values=values)
+    flags.DEFINE_string("background", "", "Likewise, all the miRNAs that you measured.", flag_values=values)
     flags.DEFINE_list("sets", list(enrichment.KINDS), "Kinds of set, or GMT files.", flag_values=values)
-    flags.DEFINE_string("plot", "", "A new PNG file for a plot of the best sets.", flag_values=values)
+    flags.DEFINE_string("plot", "", "A new PNG, PDF or SVG file for a plot of the best sets.", flag_values=values)
+    define_settings(values, Thresholds.describe(), flag_name)
     parse(values, arguments, enrich.__doc__)
-    plot = _new_file(values.plot) if values.plot else None
-    if plot and plot.suffix.lower() != ".png":
-        raise InputError("--plot must end in .png.")
-    shortlist = answers.rank(_open(values), values.disease, top=values.top, order=values.order, status=values.status)
-    terms, notes = enrichment.enrich(shortlist, values.sets)
-    title = f"Enrichment of the top {len(shortlist.candidates)} {shortlist.title}"
+    queries.require(values, "disease", "mirnas")
+    plot = queries.new_file(values.plot) if values.plot else None
+    if plot and plot.suffix.lower()[1:] not in _FIGURES:
+        raise InputError(f"--plot must end in one of {', '.join(_FIGURES)}.")
+    thresholds = Thresholds.from_dict(given_settings(values, Thresholds.describe(), flag_name))
+    mirnas, read = _names(values.mirnas, thresholds) if values.mirnas else ([], [])
+    background = _names(values.background, None)[0] if values.background else []
+    source: Shortlist | Prediction = _open(values)
+    title = f"Enrichment of your {len(mirnas)} miRNAs"
+    if values.disease and isinstance(source, Prediction):
+        source = answers.rank(source, values.disease, top=values.top, order=values.order, status=values.status)
+        title, read = f"Enrichment of the top {len(source.candidates)} {source.title}", source.notes[:1]
+    terms, notes = enrichment.enrich(source, values.sets, mirnas=mirnas, background=background)
     if plot:
-        from mda_jax.report import plots
+        from mda_jax.report.figures import plot_enrichment
 
-        write_bytes(plot, plots.enrichment(terms, title))
+        plot_enrichment(terms, title, plot)
     rows = [
-        [*map(str, term[:4]), f"{term.fold:.1f}", f"{term.p:.2g}", f"{term.fdr:.2g}"] for term in terms[:_TERMS_SHOWN]
+        [*map(str, term[:4]), f"{term.expected:.1f}", f"{term.fold:.1f}", f"{term.p:.2g}", f"{term.fdr:.2g}"]
+        for term in terms[:_TERMS_SHOWN]
     ]
-    table = TextTable(title, ["kind", "set", "in shortlist", "in background", "fold", "p", "FDR"], rows)
-    _deliver(values, (enrichment.Term._fields, terms), table, [shortlist.notes[0], *notes])
+    table = TextTable(title, ["kind", "set", "in list", "in background", "expected", "fold", "p", "FDR"], rows)
+    queries.deliver(values, (enrichment.Term._fields, terms), table, [*read, *notes])
 
 
 def case_studies(arguments: Sequence[str]) -> None:
@@ -197,4 +170,4 @@ def case_studies(arguments: Sequence[str]) -> None:
     table = TextTable(
         f"Supported candidates ({prediction.data.coverage})", header, [list(map(str, row)) for row in rows]
     )
-    _deliver(values, (header, rows), table, general_notes(prediction))
+    queries.deliver(values, (header, rows), table, general_notes(prediction))

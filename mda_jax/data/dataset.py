@@ -198,21 +198,21 @@ class Dataset:
             ),
         )
 
-    def with_disease(self, key: str) -> Dataset:
-        """The data set with one more column: a disease of the hierarchy that has no known miRNA."""
+    def with_diseases(self, keys: Sequence[str]) -> Dataset:
+        """The data set with a further column for each of some diseases of the hierarchy, which have no known miRNA."""
         old = self.annotations
 
         def grown(matrix: np.ndarray | None) -> np.ndarray | None:
-            return None if matrix is None else np.pad(matrix, (0, 1), constant_values=np.nan)
+            return None if matrix is None else np.pad(matrix, (0, len(keys)), constant_values=np.nan)
 
         annotations = replace(
             old,
-            disease_keys=(*old.disease_keys, key),
-            descriptors=(*old.descriptors, old.hierarchy.nearest_descriptor(key)),
+            disease_keys=(*old.disease_keys, *keys),
+            descriptors=(*old.descriptors, *map(old.hierarchy.nearest_descriptor, keys)),
             disease_similarity=grown(old.disease_similarity),
             phenotype_similarity=grown(old.phenotype_similarity),
         )
-        return replace(self, diseases=(*self.diseases, old.hierarchy.label(key)), annotations=annotations)
+        return replace(self, diseases=(*self.diseases, *map(old.hierarchy.label, keys)), annotations=annotations)
 
 
 def require_dates(data: Dataset, needed_by: str) -> None:

@@ -130,6 +130,10 @@ class DiseaseIdentity:
                 below[self.group_with[key]].append(group)
         return below
 
+    def at_or_below(self, key: str) -> list[int]:
+        """The groups of a disease and its narrower forms. The disease itself need not be in the data."""
+        return [group for group, own in enumerate(self.keys) if own == key or key in self._hierarchy.ancestors(own)]
+
     def parents(self, group: int) -> list[int]:
         """The groups just above one."""
         return [self.group_with[key] for key in self._hierarchy.parents(self.keys[group]) if key in self.group_with]

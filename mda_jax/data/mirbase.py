@@ -52,6 +52,11 @@ class Mirbase:
                 former[name.lower()] += current.get(accession.lower(), [])
         self._products = {**former, **current}
 
+    @property
+    def names(self) -> list[str]:
+        """Every current and former name and accession, in lower case."""
+        return [name for name, products in self._products.items() if products]
+
     def resolve(self, name: str) -> MirnaInfo:
         """Locus, mature, former and gene names, accessions, and lists such as `miR-192-5p/215-5p`."""
         found: list[Product] = []

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 
 _CONTROLS = [code for code in (*range(32), *range(127, 160)) if not chr(code).isspace()]
 _INVISIBLE = dict.fromkeys([*map(ord, "\u200b\u200c\u200d\u2060\ufeff\ufffe\uffff\u00ad"), *_CONTROLS])
@@ -17,10 +17,15 @@ _ACCESSION = re.compile(r"(?:(?:mature|star),)?(mi(?:mat)?\d{7})")  # TCGA write
 # Its numbers are of families, not miRBase's: Hsa-Mir-17-P2b is hsa-mir-18b. The capitals tell them apart.
 MIRGENEDB_ID = re.compile(r"(?P<gene>Hsa-(?:Mir|Let)-\d+(?:-(?:P\w+?|v\d|as|o\d+))*)(?:_(?P<arm>[35]p)\*?|_pre)?")
 _ABBREVIATION = re.compile(r"\(([A-Z][A-Za-z]?[A-Z0-9-]+)\)")
-# As in leukaemia, paediatric, oesophageal, diarrhoea, coeliac and foetal.
-_BRITISH = re.compile(r"ae(?=m|diat|sthe|col|cal|cum)|(?<![a-z])oe(?=[sd])|(?<=rrh|.pn)oe(?=a)|(?<=^[cf])oe(?=li|t)")
-_SAME_WORD = {"cancer": "neoplasm", "tumor": "neoplasm", "tumour": "neoplasm"}
-_FILLERS = frozenset({"of", "the"})
+# Patterns and replacements that bring a word's forms together; the page's script reads them too.
+WORD_RULES = (
+    (r"(?<=..)ies$", "y"),
+    (r"(?<=..[^siu])s$", ""),
+    # As in leukaemia, paediatric, oesophageal, diarrhoea, coeliac and foetal.
+    (r"ae(?=m|diat|sthe|col|cal|cum)|(?<![a-z])oe(?=[sd])|(?<=rrh|.pn)oe(?=a)|(?<=^[cf])oe(?=li|t)", "e"),
+    (r"^(cancer|tumou?r)$", "neoplasm"),
+)
+FILLERS = frozenset({"of", "the"})
 
 
 def tidy(name: str) -> str:
@@ -94,10 +99,9 @@ def mirna_number(name: str) -> int:
 
 @cache
 def _root_word(word: str) -> str:
-    singular = re.sub(r"(?<=..)ies$", "y", word)
-    singular = re.sub(r"(?<=..[^siu])s$", "", singular)
-    american = _BRITISH.sub("e", singular)
-    return _SAME_WORD.get(american, american)
+    for pattern, replacement in WORD_RULES:
+        word = re.sub(pattern, replacement, word)
+    return word
 
 
 def _unless_redundant(abbreviation: re.Match[str]) -> str:
@@ -110,6 +114,7 @@ def _unless_redundant(abbreviation: re.Match[str]) -> str:
     )
 
 
+@lru_cache(maxsize=1 << 16)
 def disease_words(name: str) -> tuple[str, ...]:
     """A disease's wording without word order, plurals, possessives or cancer/tumor/neoplasm."""
     text = _ABBREVIATION.sub(_unless_redundant, name).lower().replace("[unspecific]", " ")
@@ -117,4 +122,4 @@ def disease_words(name: str) -> tuple[str, ...]:
         decomposed = unicodedata.normalize("NFKD", text.translate(_PLAIN_MARKS))
         text = "".join(letter for letter in decomposed if not unicodedata.combining(letter))
     words = re.findall(r"[^\W_]+", text.replace("'s", ""))
-    return tuple(sorted(_root_word(word) for word in words if word not in _FILLERS))
+    return tuple(sorted(_root_word(word) for word in words if word not in FILLERS))

@@ -25,17 +25,18 @@ def split_header(table: Table, options: TableOptions) -> tuple[list[str], Table]
         raise InputError(f"{table.origin} has a header but no rows of pairs.")
     # R writes no cell above the row names.
     starts = [row[0] for row in body.rows if len(row) == len(header) + 1]
-    is_row_name = (
-        str.isdigit if names_a_column(header[0], ("mirna",)) else lambda cell: cell.isdigit() or holds_mirna(cell)
+    are_row_names = all(map(str.isdigit, starts)) or (
+        not names_a_column(header[0], ("mirna",)) and 2 * sum(map(holds_mirna, starts)) > len(starts)
     )
-    return ["", *header] if len(starts) == len(body.rows) and all(map(is_row_name, starts)) else header, body
+    return ["", *header] if len(starts) == len(body.rows) and are_row_names else header, body
 
 
 def _first_full_row(table: Table) -> int:
     def is_full(row: list[str]) -> bool:
         return (sum(map(bool, row)) > 1 or any(map(looks_like_mirna, row))) and not row[0].startswith("# ")
 
-    return next((index for index, row in enumerate(table.rows) if is_full(row)), 0)
+    is_list = all(sum(map(bool, row)) == 1 for row in table.rows)
+    return 0 if is_list else next((index for index, row in enumerate(table.rows) if is_full(row)), 0)
 
 
 def _familiar_header(table: Table, options: TableOptions) -> int | None:

@@ -17,7 +17,7 @@ from mda_jax.readers.join import from_origin, join
 from mda_jax.readers.options import TableOptions, as_keyword, as_suffix, remedies_spelled, split_suffix
 from mda_jax.readers.public.registry import SOURCES
 from mda_jax.readers.settings import DataSettings
-from mda_jax.readers.tables import cell_text, make_table
+from mda_jax.readers.tables import frame_table
 
 
 def load(settings: DataSettings) -> Dataset:
@@ -60,10 +60,8 @@ def from_frame(frame: Any, **options: Any) -> Dataset:
         names = (list(map(str, labels)) for labels in (frame.index, frame.columns))
         found = from_matrix(matrices.Matrix(origin, frame.to_numpy(dtype=float), *names), settings)
     else:
-        has_header, frame = frame.columns.dtype.kind not in "iu", frame.reset_index(drop=is_numbered)
-        cells = frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
-        rows = [[cell_text(value) for value in row] for row in ([list(frame.columns)] if has_header else []) + cells]
-        found = from_table(make_table(origin, rows), replace(settings, header="yes") if has_header else settings)
+        has_header = frame.columns.dtype.kind not in "iu"
+        found = from_table(frame_table(frame), replace(settings, header="yes") if has_header else settings)
     return _completed(from_origin(found, "A data frame"), settings)
 
 

@@ -77,11 +77,16 @@ def load_mirbase(hashes: dict[str, str]) -> Mirbase:
     return _read_mirbase(*(fetch_recorded(f"mirbase/{name}", hashes) for name in _FILES))
 
 
+def mirgenedb_loci(hashes: dict[str, str]) -> dict[str, str]:
+    """miRBase's locus for each gene that MirGeneDB accepts, by its ID with or without a variant."""
+    rows = read_table(fetch_recorded("mirbase/mirgenedb.csv", hashes)).rows[1:]
+    return {gene: locus for listed, locus, *_ in rows for gene in (listed, re.sub(r"-v\d$", "", listed))}
+
+
 def resolve_mirnas(names: Sequence[str], hashes: dict[str, str]) -> tuple[MirnaInfo, ...]:
     """What miRBase says of each name."""
     mirbase, matches = load_mirbase(hashes), list(map(MIRGENEDB_ID.fullmatch, names))
-    rows = read_table(fetch_recorded("mirbase/mirgenedb.csv", hashes)).rows[1:] if any(matches) else []
-    loci = {gene: locus for listed, locus, *_ in rows for gene in (listed, re.sub(r"-v\d$", "", listed))}
+    loci = mirgenedb_loci(hashes) if any(matches) else {}
 
     def in_mirbase(name: str, match: re.Match[str] | None) -> str:
         if match is None or match["gene"] not in loci:

@@ -69,6 +69,8 @@ def as_keyword(key: str, value: str) -> str:
 
 
 def as_suffix(key: str, value: str) -> str:
+    if key not in TableOptions.describe():  # A screen's thresholds are always flags.
+        return as_flag(key, value)
     return f"`#{key}={value}` to the end of the file's name, inside quotes"
 
 
@@ -102,10 +104,10 @@ class OptionError(InputError):
 
 @contextmanager
 def remedies_spelled(spelling: Spelling) -> Iterator[None]:
-    """The innermost caller's spelling stands."""
+    """The outermost caller's spelling stands, except that a file in a list takes its options after its name."""
     try:
         yield
     except OptionError as error:
-        if error.spelling is as_config_flag:
+        if error.spelling is not as_suffix:
             error.spelling = spelling
         raise

@@ -96,6 +96,15 @@ def make_table(origin: str, rows: Sequence[Sequence[str]]) -> Table:
     return Table(origin, [trimmed[number - 1] for number in numbers], numbers)
 
 
+def frame_table(frame: Any) -> Table:
+    """A pandas DataFrame, with its index as a column unless that only numbers the rows."""
+    is_numbered = frame.index.nlevels == 1 and frame.index.dtype.kind in "iu"
+    has_header, frame = frame.columns.dtype.kind not in "iu", frame.reset_index(drop=is_numbered)
+    cells = frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
+    rows = ([list(frame.columns)] if has_header else []) + cells
+    return make_table("The data frame", [[cell_text(value) for value in row] for row in rows])
+
+
 def read_table(path: Path, sheet: str = "") -> Table:
     """Read delimited text, or a workbook's only filled sheet or the one named."""
     content = read_bytes(path)

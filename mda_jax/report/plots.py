@@ -3,7 +3,7 @@
 import io
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import matplotlib
 import numpy as np
@@ -13,10 +13,6 @@ from mda_jax.evaluation.summary import Results, Summary
 from mda_jax.evaluation.views import CURVE_POINTS, RECALL_TOPS
 from mda_jax.report.tables import SweepPoint
 
-if TYPE_CHECKING:
-    from mda_jax.analysis.enrichment import Term
-
-_TERMS_SHOWN = 20
 _NAMES_ARE_NOT_TEX: Any = {"text.parse_math": False}
 
 
@@ -93,19 +89,3 @@ def sweep(points: Sequence[SweepPoint], metric: str) -> bytes:
     axes.invert_yaxis()
     axes.legend(frameon=False)
     return _png(figure, max(point.summary.warning for point in points))
-
-
-@matplotlib.rc_context(_NAMES_ARE_NOT_TEX)
-def enrichment(terms: Sequence["Term"], title: str) -> bytes:
-    shown = terms[:_TERMS_SHOWN][::-1]
-    figure = Figure((9, 1.6 + 0.3 * len(shown)), layout="constrained")
-    axes = figure.subplots()
-    for kind in dict.fromkeys(term.kind for term in terms[:_TERMS_SHOWN]):
-        places = [place for place, term in enumerate(shown) if term.kind == kind]
-        axes.barh(places, [-np.log10(max(shown[place].fdr, 1e-300)) for place in places], label=kind)
-    axes.axvline(-np.log10(0.05), color="0.3", linestyle="--", label="FDR 0.05")
-    labels = [f"{term.name[:50]} ({term.in_shortlist}/{term.in_background})" for term in shown]
-    axes.set(xlabel="-log10 FDR", yticks=range(len(shown)), yticklabels=labels)
-    axes.legend(frameon=False, loc="lower right")
-    figure.suptitle(title)
-    return _png(figure)

@@ -1,6 +1,7 @@
 """TSV and xlsx in which a user's text stays text."""
 
 import csv
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TextIO
@@ -8,12 +9,14 @@ from typing import Any, TextIO
 from mda_jax.files import atomic
 
 Sheet = tuple[Sequence[str], Iterable[Sequence[Any]]]  # A header and rows.
+_NUMBER = re.compile(r"-\d*\.?\d+([eE][-+]?\d+)?")
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def _as_text(value: Any) -> Any:
     """A spreadsheet would run a cell that starts like a formula; a leading apostrophe stops it."""
-    return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value
+    is_risky = isinstance(value, str) and value.startswith(_FORMULA_STARTS) and not _NUMBER.fullmatch(value)
+    return f"'{value}" if is_risky else value
 
 
 def print_tsv(stream: TextIO, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:

@@ -1,12 +1,14 @@
-"""One closeness for each side, used only to choose which known pairs to cite for a candidate."""
+"""One closeness for each side, for citing known pairs, for panels, and for diseases outside the data."""
 
 import numpy as np
 from scipy import sparse
 
 from mda_jax.data.dataset import Dataset
 from mda_jax.data.names import disease_words, standard_mirna_name
-from mda_jax.similarity.semantic import sd1
+from mda_jax.similarity.semantic import sd1, shared_contribution, wang_contributions
 from mda_jax.similarity.sets import cosine, membership, share_any
+
+_MEANING = 0.7
 
 
 def _profile_cosine(known: np.ndarray) -> np.ndarray:
@@ -25,4 +27,14 @@ def disease_relatedness(data: Dataset) -> np.ndarray:
     words = cosine(membership(list(map(disease_words, data.diseases))), idf=True).toarray()
     meaning = np.maximum(sd1(data.annotations.descriptors, data.annotations.mesh), words)
     np.fill_diagonal(meaning, 0)
-    return (0.7 * meaning + 0.3 * _profile_cosine(data.known.T)).astype(np.float16)
+    return (_MEANING * meaning + (1 - _MEANING) * _profile_cosine(data.known.T)).astype(np.float16)
+
+
+def relatedness_of_outsiders(data: Dataset, n_own: int) -> np.ndarray:
+    """(later diseases, the first `n_own`): the same for diseases with no pair. Only the first weigh the words."""
+    terms = wang_contributions(data.annotations.descriptors, data.annotations.mesh)
+    words = membership(list(map(disease_words, data.diseases)))
+    words = words * np.log((1 + n_own) / (1 + words[:n_own].sum(axis=0)))
+    words = (words / np.maximum(np.sqrt((words * words).sum(axis=1)), 1e-9)[:, None]).tocsr()
+    meaning = np.maximum(shared_contribution(terms[n_own:], terms[:n_own]), (words[n_own:] @ words[:n_own].T).toarray())
+    return (_MEANING * meaning).astype(np.float16)

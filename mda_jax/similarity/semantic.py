@@ -6,7 +6,6 @@ import numpy as np
 from scipy import sparse
 
 from mda_jax.data.mesh import Mesh
-from mda_jax.similarity.sets import membership
 
 _DECAY = 0.5
 
@@ -24,18 +23,22 @@ def wang_contributions(descriptors: Sequence[str], mesh: Mesh) -> sparse.csr_arr
     return sparse.csr_array((values, (rows, columns)), shape=(len(descriptors), max(1, len(column_of))))
 
 
-def _shared_contribution(contributions: sparse.csr_array) -> np.ndarray:
-    shared = (contributions @ (contributions > 0).astype(np.float32).T).toarray()
-    totals = contributions.sum(axis=1)
-    total = totals[:, None] + totals
-    similarity = (shared + shared.T) / np.where(total > 0, total, 1)  # 0/0 for two diseases outside MeSH.
+def shared_contribution(rows: sparse.csr_array, columns: sparse.csr_array) -> np.ndarray:
+    """Of two diseases' contributions, the share in terms that both have: (n, terms), (m, terms) -> (n, m)."""
+    shared = (rows @ (columns > 0).astype(np.float32).T + (rows > 0).astype(np.float32) @ columns.T).toarray()
+    total = rows.sum(axis=1)[:, None] + columns.sum(axis=1)
+    return np.divide(shared, total, out=shared, where=total > 0)  # 0/0 for two diseases outside MeSH.
+
+
+def _among_themselves(contributions: sparse.csr_array) -> np.ndarray:
+    similarity = shared_contribution(contributions, contributions)
     np.fill_diagonal(similarity, 1)
-    return similarity.astype(np.float32, copy=False)
+    return similarity
 
 
 def sd1(descriptors: Sequence[str], mesh: Mesh) -> np.ndarray:
     """Wang et al. 2010, (diseases, diseases): ancestors count less the further up they are."""
-    return _shared_contribution(wang_contributions(descriptors, mesh))
+    return _among_themselves(wang_contributions(descriptors, mesh))
 
 
 def sd2(descriptors: Sequence[str], mesh: Mesh) -> np.ndarray:
@@ -43,13 +46,4 @@ def sd2(descriptors: Sequence[str], mesh: Mesh) -> np.ndarray:
     contributions = wang_contributions(descriptors, mesh)
     holders = np.bincount(contributions.indices)
     contributions.data = -np.log(holders[contributions.indices] / len(descriptors)).astype(np.float32)
-    return _shared_contribution(contributions)
-
-
-def broader_within(descriptors: Sequence[str], mesh: Mesh, steps: int) -> sparse.csr_array:
-    """(diseases, diseases) with an empty diagonal: 1 where the row's term is at most `steps` above the column's."""
-    depths = [mesh.ancestor_depths(own) if own else {} for own in descriptors]
-    near = [[term for term, depth in own.items() if depth <= steps] for own in depths]
-    both = membership([[own] if own else [] for own in descriptors] + near)
-    broader = both[: len(descriptors)] @ both[len(descriptors) :].T
-    return broader - sparse.diags_array(broader.diagonal())
+    return _among_themselves(contributions)

@@ -32,10 +32,12 @@ class Names(NamedTuple):
 
 def describe_names(data: Dataset, forecast: bool) -> Names:
     rows, columns = data.mirna_identity.groups, data.disease_identity.groups
-    records, is_cold = data.records, ~data.novelty.known.any(axis=0)[columns]
+    records, is_cold = data.records, data.novelty.known.sum(axis=0)[columns] == 0
     usage = _usage(records.mirna, rows, recency(records))
     if forecast:
-        return Names(rows, columns, np.stack([usage] * 2), is_cold, _usage(records.disease, columns, recency(records)), None)
+        return Names(
+            rows, columns, np.stack([usage] * 2), is_cold, _usage(records.disease, columns, recency(records)), None
+        )
     rates, sides = None, ((data.known, rows), (data.known.T, columns))
     if data.novelty.known.shape != data.shape:
         by_mirna, by_disease = (
