@@ -15,7 +15,7 @@ def get_config(variant=""):
             "data.source": "hmdd20",
             "protocol.inner": True,
             "sweep.grid": GRID,
-            "sweep.metric": "ranking.map",
+            "sweep.metric": "novel.map",
         },
         variant,
     )

@@ -29,6 +29,7 @@ def rounded(chance: float | None) -> float | None:
 
 
 def percent(chance: float | None) -> str:
-    if chance is None or chance != chance:
+    chance = rounded(chance)  # So that it reads the same whether or not it came through a table.
+    if chance is None:
         return ""
     return f"{chance:.0%}" if chance >= 0.095 else f"{chance:.1%}" if chance >= 0.001 else "<0.1%"
