@@ -79,6 +79,10 @@ class Config(Settings):
         evaluates = self.task in ("evaluate", "sweep")
         if self.protocol.leaks and not evaluates:
             raise InputError("protocol.features=all_known only reproduces cross-validated figures. Use train_only.")
+        if self.protocol.inner and self.task in ("predict", "panels"):
+            raise InputError(
+                f"protocol.inner means nothing to task={self.task}. For an earlier period, set protocol.cut."
+            )
         if self.task == "predict" and len(_model_names(self.model)) > 1:
             raise InputError(f"task=predict trains one model, but model is {self.model!r}.")
         takes_cut = self.predict.backtest if self.task == "predict" else self.protocol.definition.default_cut

@@ -35,7 +35,9 @@ def page(browser, request):
 
 
 def settle(page):
-    page.wait_for_function("() => shownAddress === location.hash && document.querySelector('#view').ariaBusy === 'false'")
+    page.wait_for_function(
+        "() => shownAddress === location.hash && document.querySelector('#view').ariaBusy === 'false'"
+    )
 
 
 def visit(page, run, **fields):

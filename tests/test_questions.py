@@ -234,3 +234,23 @@ def test_without_a_run_the_first_question_trains_and_the_next_reuses(cli, monkey
     monkeypatch.setitem(SOURCES, "hmdd", SOURCES["demo"])
     first, second = cli("rank", "--disease=SIM0003"), cli("rank", "--disease=SIM0003")
     assert first[:2] == second[:2] and first[0] == 0 and "Training" in first[2] and "Training" not in second[2]
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda found: mda_jax.enrich(found, mirnas="miR-21"), "list of names"),
+        (lambda found: mda_jax.plot_shortlist(mda_jax.rank(found, "gout"), "figure"), "must end in"),
+        (lambda found: mda_jax.load_dataset("demo", add="demo#keep=x<1"), "data.keep is for a file"),
+        (lambda found: mda_jax.load_dataset("demo", lists="split"), "data.lists is for a file"),
+        (lambda found: mda_jax.from_frame(pd.read_csv(io.StringIO(REPORTS.replace("yes", "banana")))), "banana"),
+    ],
+)
+def test_what_would_be_misread_or_ignored_is_refused(run, call, message):
+    with pytest.raises(ValueError, match=message):
+        call(mda_jax.load_run(run))
+
+
+def test_a_panel_trial_refuses_the_inner_splits_that_it_would_ignore(cli):
+    status, _, errors = cli("--config=panel_time", "--config.protocol.inner=true")
+    assert status and "protocol.inner means nothing" in errors

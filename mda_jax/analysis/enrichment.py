@@ -55,6 +55,8 @@ def enrich(
 
     The background is by default a shortlist's candidates, or all the data's miRNAs.
     """
+    if any(isinstance(own, str) for own in (sets, mirnas, background)):
+        raise InputError("sets, mirnas and background must each be a list of names.")
     ranker, notes = source.ranker if isinstance(source, Shortlist) else Ranker(source), []
 
     def marked(names: Sequence[str], what: str) -> np.ndarray:
@@ -78,7 +80,7 @@ def enrich(
     if not chosen.any():
         raise InputError(f"{ranker.data.release} has none of the miRNAs to test.")
     if background:
-        universe, described = marked(background, "background"), "your background"
+        universe, described = marked(background, "background"), "your own, as far as it is"
         if outside := int(np.sum(chosen & ~universe)):
             notes.append(f"{outside} miRNAs of the list were not in the background, and were added to it.")
 
@@ -98,8 +100,8 @@ def enrich(
                     sizes = len(hits), int(members[at].sum()), len(hits) / usual
                     terms.append(Term._make([label, own.names[at], *sizes, *figures, "; ".join(hits), usual]))
     method = (
-        f"The background is {described} in {ranker.data.coverage}. Each miRNA is compared only with those that have "
-        "about as many known diseases or, for gene sets, targets, so fame alone enriches nothing."
+        f"The background is {described} in {ranker.data.coverage}. Each miRNA is compared only with those that "
+        "have about as many known diseases or, for gene sets, targets, so fame alone enriches nothing."
     )
     return Enrichment(sorted(terms, key=lambda term: term.p), [*counts, method, *notes, *ranker.data.caveats])
 

@@ -11,6 +11,7 @@ from mda_jax.analysis.prediction import Prediction
 from mda_jax.analysis.table import Answer
 from mda_jax.data.dataset import Dataset
 from mda_jax.errors import InputError
+from mda_jax.words import counted
 
 HEADER = ("mirna", "disease", "pmid", "year", "evidence", "direction", "causal", "sentence", "source")
 YEAR_NOTE = "A year that the source does not state is estimated from the PMID, and may be off by one."
@@ -74,7 +75,10 @@ def known(prediction: Prediction, disease: str = "", *, mirna: str = "") -> Answ
         len(set(identity.groups[own].tolist()))
         for identity, own in ((data.mirna_identity, records.mirna), (data.disease_identity, records.disease))
     )
-    notes.append(f"{len(indices):,} reports, of {n_mirnas:,} miRNAs and {n_diseases:,} diseases, in {data.coverage}.")
+    notes.append(
+        f"{counted(len(indices), 'report')}, of {counted(n_mirnas, 'miRNA')} and {counted(n_diseases, 'disease')}, "
+        f"in {data.coverage}."
+    )
     if others := " and ".join(source.name for source in prediction.evidence if source.is_literature):
         notes.append(f"What only {others} list is not shown here; `rank --status=all` marks it.")
     notes += [*([YEAR_NOTE] if (records.pmid > 0)[records.year == 0].any() else []), *data.caveats]

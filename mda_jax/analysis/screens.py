@@ -19,6 +19,7 @@ from mda_jax.data.novelty import Status
 from mda_jax.readers.options import TableOptions, as_keyword, remedies_spelled
 from mda_jax.readers.screens import Screen, Thresholds, read_screen
 from mda_jax.readers.tables import frame_table, make_table
+from mda_jax.words import counted
 
 OFFERED, REPORTED, NOT_SIGNIFICANT, UNRECOGNISED = OUTCOMES = (
     "offered",
@@ -81,7 +82,7 @@ def prioritise(
     )
     sentences = [
         matched,
-        f"{len(cells):,} rows: {', '.join(f'{counts[own]:,} {own}' for own in OUTCOMES)}. {screen.note}",
+        f"{counted(len(cells), 'row')}: {', '.join(f'{counts[own]:,} {own}' for own in OUTCOMES)}. {screen.note}",
         *([f"{notes.expected_hits(chances[offered])} {CHANCE_NOTE}"] if np.isfinite(chances[offered]).any() else []),
         *notes.general_notes(ranker.prediction),
     ]

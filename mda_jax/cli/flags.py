@@ -15,7 +15,8 @@ def parse(values: flags.FlagValues, arguments: Sequence[str], usage: str | None,
         for name in values:
             if values[name].help and not name.startswith("config."):
                 default = f" (default: {values[name].default})" if values[name].default else ""
-                print(f"  --{name}: {values[name].help}{default}")
+                # absl appends advice on repeating a flag, which is wrong for those that take one value.
+                print(f"  --{name}: {values[name].help.splitlines()[0].removesuffix(';')}{default}")
         raise SystemExit(0)
     try:
         stray = values(["mda-jax", *arguments], known_only)[1:]

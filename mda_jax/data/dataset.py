@@ -17,6 +17,7 @@ from mda_jax.data.novelty import Novelty
 from mda_jax.data.records import Records, Targets
 from mda_jax.data.time import PMID_ERROR, pmid_at
 from mda_jax.errors import InputError
+from mda_jax.words import counted
 
 MAX_SIDE = 10_000
 MAX_CELLS = 50_000_000
@@ -83,10 +84,10 @@ class Account:
             self.skipped.setdefault(reason, []).extend(rows)
 
     def in_words(self, subject: str) -> list[str]:
-        counts = [f"{self.rows_read:,} rows read"] if self.rows_read else []
-        counts += [f"{self.repeats:,} duplicates of a pair"] if self.repeats else []
+        counts = [f"{counted(self.rows_read, 'row')} read"] if self.rows_read else []
+        counts += [f"{counted(self.repeats, 'duplicate')} of a pair"] if self.repeats else []
         counts += [f"{len(rows):,} skipped ({reason})" for reason, rows in self.skipped.items()]
-        counts += [f"{len(self.respelled):,} spellings merged"] if self.respelled else []
+        counts += [f"{counted(len(self.respelled), 'spelling')} merged"] if self.respelled else []
         columns = ", ".join(f"{role} = {column}" for role, column in self.columns.items())
         ignored = f" Ignored: {', '.join(self.ignored_columns)}." if self.ignored_columns else ""
         return [

@@ -43,6 +43,10 @@ def label(cell: str) -> bool | None:
     return True if cell in _YES else False if cell in _NO or _DENIAL.match(cell) else None
 
 
+def causality(cell: str) -> bool | None:
+    return False if cell in MISSING or cell in ("unknown", "unspecified") else label(cell)
+
+
 def species(cell: str) -> str | None:
     """miRBase's code for it."""
     return _SPECIES_CODES.get(cell.replace("_", " "))

@@ -22,16 +22,16 @@ from mda_jax.readers.tables import frame_table
 
 def load(settings: DataSettings) -> Dataset:
     """The data set that `config.data` describes."""
-    if settings.source in SOURCES and (settings.keep or settings.sheet or settings.columns != TableOptions().columns):
-        raise InputError(
-            f"data.columns, data.sheet and data.keep are for a file in data.source, not for {settings.source}. "
-            "A file in data.add takes them after its name, as in 'lab.xlsx#sheet=Hits'."
-        )
     return _completed(_read("data.source", settings.source, settings), settings)
 
 
 def _read(key: str, name: str, options: TableOptions) -> Associations:
     if source := SOURCES.get(name):
+        for option in (own for own in vars(TableOptions()) if getattr(options, own) != getattr(TableOptions(), own)):
+            raise InputError(
+                f"data.{option} is for a file, not for {name}. "
+                "A file in data.add takes its options after its name, as in 'lab.xlsx#sheet=Hits'."
+            )
         return from_origin(source.read(), source.release, source.year)
     if not (path := Path(name).expanduser()).is_file():
         raise InputError(f"{key} is {name!r}, which is neither a file nor one of {', '.join(SOURCES)}.")

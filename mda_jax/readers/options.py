@@ -17,8 +17,8 @@ def _column(holds: str) -> str:
 
 @dataclass(frozen=True)
 class ColumnSettings(Settings):
-    mirna: str = _column("miRNAs")
-    disease: str = _column("diseases")
+    mirna: str = setting("", "The column of miRNAs: a header, or a number from 1.")
+    disease: str = setting("", "The column of diseases: a header, or a number from 1.")
     pmid: str = _column("PubMed IDs")
     year: str = _column("years or dates")
     label: str = _column("yes/no labels")

@@ -17,6 +17,7 @@ from mda_jax.readers.options import OptionError, Remedy, TableOptions
 from mda_jax.readers.roles import NAMES, Roles, chosen_roles, find_column, find_names, find_others
 from mda_jax.readers.tables import Table
 from mda_jax.readers.unused import check_unused
+from mda_jax.words import counted
 
 
 class _Body:
@@ -126,7 +127,7 @@ def _associations(body: _Body, roles: Roles, options: TableOptions, disease: str
         raise InputError(f"{table.origin} has no association: every row is labelled 0 or lacks a name.")
 
     years, days = np.array(parsed("year", cells.date, "a year or a date", (0, 0)))[row_of].T
-    causal = np.array(parsed("causal", lambda cell: bool(cells.label(cell)), "", False))
+    causal = np.array(parsed("causal", cells.causality, "a yes, a no or unknown", False))
     pairs = Records.of(mirna_at, disease_at, year=years, day=days, causal=causal[row_of])
     pairs = pairs._replace(category=text("category")[row_of], sentence=text("sentence")[row_of])
     pairs, pair_rows = pairs.select(positive[row_of]), row_of[positive[row_of]]
@@ -164,6 +165,6 @@ def _one_pair_each(
         pairs += [(row, name, other) for name in named[mirna, kinds] for other in own_diseases]
         n_lists += len(own_mirnas) * len(own_diseases) > 1
     if n_lists:
-        account.notes.append(f"{n_lists:,} rows list several names in a cell, and gave a pair for each.")
+        account.notes.append(f"{counted(n_lists, 'row')} listed several names in a cell, and gave a pair for each.")
     row_of, mirnas, diseases = zip(*pairs, strict=True)
     return np.array(row_of), mirnas, diseases

@@ -3,6 +3,7 @@
 from typing import Any
 
 from mda_jax.data.dataset import Account, Dataset
+from mda_jax.words import counted
 
 
 def _rows(account: Account) -> dict[str, Any]:
@@ -45,7 +46,7 @@ def account_in_words(data: Dataset) -> list[str]:
     return [
         *(line for name, own in data.account.parts.items() for line in own.in_words(name)),
         *data.account.in_words(repr(data)),
-        f"Without annotation: {sum(not info.loci for info in annotations.mirnas):,} miRNAs, "
-        f"{annotations.descriptors.count(''):,} diseases.",
+        f"Without annotation: {counted(sum(not info.loci for info in annotations.mirnas), 'miRNA')}, "
+        f"{counted(annotations.descriptors.count(''), 'disease')}.",
         *data.caveats,
     ]

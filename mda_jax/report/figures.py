@@ -21,6 +21,8 @@ _TERMS_SHOWN, _MOST_BARS = 20, 200
 
 
 def save(figure: Figure, path: str | os.PathLike[str]) -> None:
+    if Path(path).suffix.lower() not in (".pdf", ".svg", ".png"):
+        raise InputError(f"A figure's name must end in .pdf, .svg or .png, and {path} does not.")
     with atomic(Path(path)) as partial:
         figure.savefig(partial, dpi=150)
 
