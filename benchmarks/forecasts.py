@@ -80,7 +80,9 @@ def main(_):
     listed, chances, found, bands = earlier_lists(data)
     # The chances are for two years, and the reports after the cut span less.
     years = data.records.time.max() - cut_time(CUT)
-    print(f"The top lists' chances sum to {chances[listed['score']].sum():.0f} over {HORIZON} years; {years:.2f} follow")
+    print(
+        f"The top lists' chances sum to {chances[listed['score']].sum():.0f} over {HORIZON} years; {years:.2f} follow"
+    )
     chances = 1 - (1 - chances) ** (years / HORIZON)
     for band, fewest in enumerate(BANDS):
         expected, seen = (

@@ -39,7 +39,9 @@ def simulated(size, folder):
 def commands(options, folder):
     launch = [Path(__file__).parents[1] / "launch.py"]
     data = [f"--config.data.{key}={value}" for key, value in options.items()]
-    disease, run = mda_jax.load_dataset(**options).diseases[0], str(folder / "predict")
+    loaded, run = mda_jax.load_dataset(**options), str(folder / "predict")
+    disease, screen = loaded.diseases[0], folder / "screen.tsv"
+    write_tsv(screen, ["mirna", "padj"], ((name, 0.01 + at % 20 / 20) for at, name in enumerate(loaded.mirnas)))
 
     def python(code):
         return ["-c", f"import mda_jax; {code}"]
@@ -66,6 +68,10 @@ def commands(options, folder):
         "rank": [*launch, "rank", f"--run={run}", f"--disease={disease}"],
         "rank_python": python(f"mda_jax.rank(mda_jax.load_run({run!r}), {disease!r}).rows"),
         "enrich": [*launch, "enrich", f"--run={run}", f"--disease={disease}"],
+        "known": [*launch, "known", f"--run={run}", f"--disease={disease}"],
+        "explain": [*launch, "explain", f"--run={run}", f"--disease={disease}", f"--mirna={loaded.mirnas[0]}"],
+        "prioritise": [*launch, "prioritise", f"--run={run}", f"--disease={disease}", f"--table={screen}"],
+        "panel": [*launch, "panel", f"--run={run}", f"--mirnas={screen}"],
         "popularity_python": python(f"{load}; mda_jax.cross_validate(data, 'popularity')"),
         "fusion_python": python(f"{load}; mda_jax.cross_validate(data, 'fusion')"),
         **{

@@ -142,7 +142,7 @@ def supported(cli, run, file, *flags, disease="lung cancer"):
     if status:
         assert status == 2 and not flags, errors
         return supported(cli, run, file, *remedies(errors)[0])
-    assert " read)" in errors
+    assert re.search(r"\d rows? read", errors)
     rows = csv.DictReader(io.StringIO(output), delimiter="\t")
     return " ".join(sorted(row["mirna"][8:] for row in rows if row[f"in_{file.name}"] == "supported"))
 

@@ -111,7 +111,7 @@ def assert_same_answers(page, run, diseases, mirnas, listed):
 def test_the_page_gives_the_same_answers_as_the_commands(page, named_run):
     diseases = "lung tumours", "Alzheimer's", "NSCLC", "D006333", "gout", "respiratory tract neoplasms"
     assert_same_answers(
-        page, named_run, diseases, ["miR-21-5p", "MIR9-2"], ["miR-122", "miR-21", "junk", "hsa.miR.208a"]
+        page, named_run, diseases, ["miR-21-5p", "MIR9-2"], ["miR-122", "miR-21", "junk", "hsa.miR.208a_st"]
     )
 
 
@@ -131,7 +131,9 @@ def test_and_so_it_does_on_hmdd(page, public_data, hmdd_run):
     assert_same_answers(page, hmdd_run, diseases, ["MIR29B1", "hsa-miR-451"], listed)
     look_up(page, "miR-21")
     expect(page.locator("text=miRBase").first).to_have_attribute("href", "https://mirbase.org/hairpin/MI0000077")
-    assert "may mean several things" in look_up(page, "MS")
+    assert "may mean several things" in look_up(page, "AD") and page.locator("#view li").count() == 2
+    look_up(page, "breast cancr")
+    assert page.locator("#view li a").first.inner_text() == "Breast Neoplasms"
 
 
 def test_enter_never_opens_a_partial_match_nor_leaves_the_last_list(page, named_run):
@@ -175,7 +177,7 @@ def test_the_keyboard_alone_gets_from_a_suggestion_to_an_export(page, named_run)
         page.keyboard.press("Tab")
     with page.expect_download() as download:
         page.keyboard.press("Enter")
-    rows = list(csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines(), delimiter="\t"))
+    rows = list(csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines()))
     assert [row["miRNA"].removeprefix("'") for row in rows] == column(page, "miRNA")
     assert f"'{HOSTILE_MIRNA}" in [row["miRNA"] for row in rows]
     assert (

@@ -254,3 +254,21 @@ def test_what_would_be_misread_or_ignored_is_refused(run, call, message):
 def test_a_panel_trial_refuses_the_inner_splits_that_it_would_ignore(cli):
     status, _, errors = cli("--config=panel_time", "--config.protocol.inner=true")
     assert status and "protocol.inner means nothing" in errors
+
+
+def test_a_candidate_that_a_sentence_names_is_flagged_with_its_paper():
+    reports = pd.read_csv(io.StringIO(REPORTS.replace("Lost.", "Lost with miR-146a but not miR-1460.")))
+    prediction = mda_jax.fit(mda_jax.from_frame(reports), "popularity")
+    for answer in (
+        mda_jax.rank(prediction, "lung cancer"),
+        mda_jax.explain(prediction, "NSCLC", "miR-146a"),
+        mda_jax.prioritise(prediction, "NSCLC", ["hsa-miR-146a_st"]),
+    ):
+        assert any(note.endswith("names hsa-mir-146a (PMID 26000001).") for note in answer.notes)
+    assert not any("Read first" in note for note in mda_jax.rank(prediction, "heart failure").notes)
+
+
+@pytest.mark.parametrize(("typed", "meant"), [("lung cancr", "Lung Neoplasms"), ("astma", "Asthma")])
+def test_a_slip_gets_the_right_suggestion(run, typed, meant):
+    with pytest.raises(ValueError, match=f"Did you mean: {meant}"):
+        mda_jax.rank(mda_jax.load_run(run), typed)

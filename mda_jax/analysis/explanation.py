@@ -30,7 +30,13 @@ def explain(prediction: Prediction, disease: str, mirna: str) -> Answer:
     missing: list[str] = []
     rows = [*_standing(ranker, group, column), *_reports(ranker, group, column)]
     rows += [*_authenticity(ranker, group, missing), *_targets(ranker, group, column, missing)]
-    sentences = [disease_note, mirna_note, *missing, *notes.general_notes(ranker.prediction)]
+    sentences = [
+        disease_note,
+        mirna_note,
+        *notes.mentioned(ranker, column, [group]),
+        *missing,
+        *notes.general_notes(ranker.prediction),
+    ]
     header = "section", "item", "detail", "pmids"
     return Answer(f"{ranker.mirna_names[group]} in {ranker.disease_names[column]}", header, rows, sentences, header)
 
@@ -48,7 +54,7 @@ def _standing(ranker: Ranker, mirna: int, disease: int) -> Iterator[Row]:
     yield "pair", "chance", percent(candidate.chance) or f"none: {why_none}", ""
     yield "pair", "score", f"{candidate.score:.3g}", ""
     for name, value in candidate.contributions.items():
-        yield "contribution", name, f"{value:+.2f} against the disease's average candidate", ""
+        yield "contribution", name, f"adds {value:+z.2f} against the disease's average candidate", ""
     for source, verdict in zip(ranker.prediction.evidence, candidate.support, strict=True):
         yield "database", source.name, notes.SUPPORT_WORDS[verdict], ""
 

@@ -107,6 +107,10 @@ def _suggest(query: str, shown_as: dict[str, str]) -> str:
 
     names, words = list(shown_as.values()), disease_words(query[:_LONGEST_QUERY])
     wordings = list(map(disease_words, shown_as))
+    # A slip in "cancer" must be mended before the word can be read as "neoplasm".
+    vocabulary = sorted({word for own in wordings for word in own} | {"cancer", "tumor", "tumour"})
+    nearest = (process.extractOne(word, vocabulary, scorer=fuzz.ratio, score_cutoff=80) for word in words)
+    words = disease_words(" ".join(own[0] if own else word for word, own in zip(words, nearest, strict=True)))
     alike = process.extract(
         " ".join(words), list(map(" ".join, wordings)), scorer=fuzz.ratio, limit=50, score_cutoff=80
     )

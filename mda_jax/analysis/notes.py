@@ -6,6 +6,7 @@ import numpy as np
 
 from mda_jax.analysis.prediction import BANDS, Hits, Prediction
 from mda_jax.analysis.shortlist import Ranker, Support
+from mda_jax.analysis.table import percent
 from mda_jax.data.novelty import Status
 from mda_jax.data.time import cut_in_words
 
@@ -58,6 +59,8 @@ def support_sentence(support: Support, shown: int) -> str:
 
 def expected_hits(chances: np.ndarray) -> str:
     total, count = np.nansum(chances), np.isfinite(chances).sum()
+    if count == 1:
+        return f"The chance that this new pair is reported within two years is {percent(total)}."
     return (
         f"Expect about {total:.{1 if total >= 0.1 else 2}f} of these {count} new pairs to be reported within two years."
     )
@@ -71,8 +74,17 @@ def list_notes(ranker: Ranker, disease: int, mirnas: list[int], order: str, stat
         shared = len(set(mirnas) & set(ranker.ordered(disease, "popularity", status)[: len(mirnas)].tolist()))
         verdict = "This list is little more than the famous miRNAs: " if shared >= _MOSTLY * len(mirnas) else ""
         sentences.append(f"{verdict}{shared} of these {len(mirnas)} would be listed by counting alone.")
+    sentences += mentioned(ranker, disease, mirnas)
     sentences.append(track_record(ranker.prediction, order, int(ranker.known[:, disease].sum())))
     return sentences + [support_sentence(own, len(mirnas)) for own in ranker.support(disease, mirnas, status)]
+
+
+def mentioned(ranker: Ranker, disease: int, mirnas: list[int]) -> list[str]:
+    """A paper on several miRNAs may be filed under only some of them."""
+    pmids = ranker.mentions(disease)
+    named = [f"{ranker.mirna_names[mirna]} (PMID {pmids[mirna]})" for mirna in mirnas if mirna in pmids]
+    warning = "Read first: a report on this disease that is filed under another miRNA names"
+    return [f"{warning} {'; '.join(named)}."] if named else []
 
 
 def band_hits(prediction: Prediction, n_known: int) -> Hits | None:

@@ -27,9 +27,9 @@ OFFERED, REPORTED, NOT_SIGNIFICANT, UNRECOGNISED = OUTCOMES = (
     "not significant",
     "not recognised",
 )
-NEVER_REPORTED = "in miRBase, but with no report for any disease, so it has no chance and comes last"
+NEVER_REPORTED = "in miRBase, but with no report for any disease, so its chance cannot be estimated"
 UNKNOWN_NAME = "this is not the name of one miRNA of the data, or of a human one in miRBase"
-CHANCE_NOTE = "The chances do not use your measurements; they are those of any unreported pair."
+CHANCE_NOTE = "That counts each miRNA once, and only those with an estimate. Chances do not use your measurements."
 _HEADER = ("rank", "input", "mirna", "status", "chance", "mature_names", "detail", "papers", "direction_agrees")
 
 
@@ -83,6 +83,7 @@ def prioritise(
     sentences = [
         matched,
         f"{counted(len(cells), 'row')}: {', '.join(f'{counts[own]:,} {own}' for own in OUTCOMES)}. {screen.note}",
+        *notes.mentioned(ranker, group, offered),
         *([f"{notes.expected_hits(chances[offered])} {CHANCE_NOTE}"] if np.isfinite(chances[offered]).any() else []),
         *notes.general_notes(ranker.prediction),
     ]
@@ -137,5 +138,6 @@ def _agreement(reported: Counter[str], change: float) -> str:
     up, down = (reported[way] + reported["both"] for way in ("up", "down"))
     if not (up or down) or not abs(change) > 0:
         return ""
-    verdict = "mixed" if up and down else "yes" if (change > 0) == bool(up) else "no"
+    agreeing, others = (up, down) if change > 0 else (down, up)
+    verdict = "yes" if not others else "no" if not agreeing else f"in {agreeing} of {up + down}"
     return f"{verdict} ({up} up, {down} down)"

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mda_jax.analysis.prediction import Prediction
-from mda_jax.data.names import mirna_stem
+from mda_jax.data.names import mirna_stem, mirnas_in
 from mda_jax.data.novelty import Status
 
 ORDERS = ("score", "specificity")
@@ -103,6 +103,23 @@ class Ranker:
         for mirna, disease, pmid in zip(groups[0].tolist(), groups[1].tolist(), records.pmid.tolist(), strict=True):
             papers[mirna, disease].add(pmid)
         return papers
+
+    @cached_property
+    def _mentions(self) -> dict[int, dict[int, int]]:
+        """By disease and miRNA: a paper whose sentence names the miRNA, though the pair has no report."""
+        records, identity = self.data.records, self.data.mirna_identity
+        group_of, named = dict(zip(identity.stems, identity.groups.tolist(), strict=True)), cache(mirnas_in)
+        diseases, found = self.data.disease_identity.groups[records.disease].tolist(), defaultdict[int, dict](dict)
+        for disease, pmid, sentence in set(zip(diseases, records.pmid.tolist(), records.sentence, strict=True)):
+            for mirna in (group_of[stem] for stem in named(sentence) if pmid and stem in group_of):
+                if not self.known[mirna, disease]:
+                    found[disease][mirna] = max(pmid, found[disease].get(mirna, 0))
+        return dict(found)
+
+    def mentions(self, disease: int) -> dict[int, int]:
+        """The unreported miRNAs that a sentence on a disease, or on a narrower form, names; each with a PMID."""
+        forms = *self.data.disease_identity.narrower[disease], disease
+        return {mirna: pmid for form in forms for mirna, pmid in self._mentions.get(form, {}).items()}
 
     def pmids(self, pair: Pair) -> list[int]:
         """The papers on a known pair, the latest first."""

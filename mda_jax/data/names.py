@@ -12,7 +12,9 @@ _DASHES = _PLAIN_MARKS | dict.fromkeys(map(ord, "._"), "-")  # R turns dashes in
 _MIRNA = re.compile(
     r"(?:(?P<species>(?!mir|let)[a-z]{3,4})[- ])?(?:pre-)?(?P<kind>mirlet|microrna|mirna|mir|let)[- ]?"
     r"(?P<number>\d+)(?P<letters>[a-z]{0,2})(?:-?(?P<locus>\d+)(?![\dp]))?(?P<arm>-[35]p|\*)?"
+    r"(?:(?:-[xs])?-st)?"  # Affymetrix's probe sets end in _st.
 )
+_IN_A_SENTENCE = re.compile(r"\b(?:mi(?:R|r|RNA|croRNA)|Mi(?:R|RNA|croRNA)|[lL]et)-?\d+[a-z]?\b")
 _ACCESSION = re.compile(r"(?:(?:mature|star),)?(mi(?:mat)?\d{7})")  # TCGA writes mature,MIMAT0000076.
 # Its numbers are of families, not miRBase's: Hsa-Mir-17-P2b is hsa-mir-18b. The capitals tell them apart.
 MIRGENEDB_ID = re.compile(r"(?P<gene>Hsa-(?:Mir|Let)-\d+(?:-(?:P\w+?|v\d|as|o\d+))*)(?:_(?P<arm>[35]p)\*?|_pre)?")
@@ -89,6 +91,11 @@ def listed_mirnas(name: str) -> list[str]:
         elif re.fullmatch(r"[a-z](-[35]p)?", part):
             names[at] = kind + number + part
     return names
+
+
+def mirnas_in(sentence: str) -> set[str]:
+    """The stems of the miRNAs that a sentence names."""
+    return set(map(mirna_stem, _IN_A_SENTENCE.findall(sentence)))
 
 
 def mirna_number(name: str) -> int:

@@ -16,6 +16,7 @@ from mda_jax.readers.mirbase import load_mirbase
 MIRNA_RULES = (
     (r"[\s._\u2010-\u2015\u2212]+", "-"),
     (r"^(mature,|star,)|^(hsa-)?(pre-)?(?=mi|let)", ""),
+    (r"(-[xs])?-st$", ""),
     (r"^mirlet", "let"),
     (r"^(microrna|mirna)", "mir"),
     (r"(?<=^mir|^let)(?=\d)|(?<=\d[a-z])(?=\d$)", "-"),

@@ -35,12 +35,12 @@ function candidatesView(fields, disease, own) {
   const order = Object.hasOwn(own.lists, fields.order) ? fields.order : "score", tops = Object.keys(own.notes[order]);
   const top = tops.includes(fields.top) ? fields.top : tops[0], [expected, ...trust] = own.notes[order][top];
   const rows = own.lists[order].slice(0, top).map((mirna, at) =>
-    [at + 1, mirnaLink(mirna), own.candidates[mirna][0], index.mirnas[mirna][1].join(", "), reasons(disease, mirna, own.candidates[mirna])]);
+    [at + 1, mirnaLink(mirna), own.candidates[mirna][0], index.mirnas[mirna][1].map((name) => element("div", {}, name)), reasons(disease, mirna, own.candidates[mirna])]);
   return [
     element("p", { id: "expected", className: "lead" }, expected),
     Object.keys(own.lists).length > 1 && choices(fields, "order", order, Object.entries(ORDERS)),
     tops.length > 1 && choices(fields, "top", top, tops.map((count) => [count, `Top ${count}`])),
-    table("candidates", `New miRNAs for ${diseaseName(disease)}, ${ORDERS[order].toLowerCase()}`, ["Rank", "miRNA", "Chance", "To order", "Reasons"], rows),
+    table("candidates", `New miRNAs for ${diseaseName(disease)}, ${ORDERS[order].toLowerCase()}`, ["Rank", "miRNA", "Chance", "Mature names", "Reasons"], rows),
     element("p", { id: "standing", className: "note" }, own.standing),
     index.parts.length > 0 && aside("The numbers in the reasons are what each adds to the score, beside this disease's average candidate."),
     subheading("How far to trust this list"),

@@ -42,7 +42,7 @@ function save(about, header, body) {
   // A leading apostrophe stops a spreadsheet from running text as a formula, and the mark tells it the encoding.
   const cell = (text) => `"${text.replace(/^(?!-?[\d.]+$)[=+\-@]/, "'$&").replaceAll('"', '""')}"`;
   const rows = [...body.rows].map((row) => [...[...row.cells].map((own) => own.innerText.trim().replace(/\s*\n\s*/g, " | ")), about, index.release]);
-  const text = [[...header, "List", "Data"], ...rows].map((row) => row.map(cell).join("\t") + "\n").join("");
-  const file = new Blob(["\ufeff", text], { type: "text/tab-separated-values" });
-  element("a", { href: URL.createObjectURL(file), download: `${about.replace(/[^\p{L}\p{N}]+/gu, "_")}.tsv` }).click();
+  const text = [[...header, "List", "Data"], ...rows].map((row) => row.map(cell).join(",") + "\n").join("");
+  const file = new Blob(["\ufeff", text], { type: "text/csv" });
+  element("a", { href: URL.createObjectURL(file), download: `${about.replace(/[^\p{L}\p{N}]+/gu, "_")}.csv` }).click();
 }

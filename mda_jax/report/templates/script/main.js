@@ -19,7 +19,7 @@ function homeView() {
 }
 
 function searchView({ search }) {
-  const offers = suggestions(search), count = meanings(search).length;
+  const count = meanings(search).length, offers = suggestions(search).slice(0, count || undefined);
   const title = count > 1 ? `“${search}” may mean several things` : count ? `“${search}”` : `Nothing is called “${search}”`;
   const advice = mirnasNamed(search).includes(IN_MIRBASE_ONLY) ? "It is in miRBase, but the data has no report of it for any disease."
     : offers.length ? "Did you mean:" : "Try a disease's MeSH heading, or a miRNA's name such as miR-21.";

@@ -45,7 +45,7 @@ function suggestedDiseases(text) {
     const root = rootOf(word), starting = vocabulary.filter((own) => own === root || own.startsWith(word));
     if (word.length > 2 && "cancer".startsWith(word)) starting.push(rootOf("cancer"));
     const words = starting.length || word.length < 4 ? starting : vocabulary.filter((own) => isSlip(root, own) || isSlip(word, own));
-    if (!words.length && isSlip(word, "cancer")) words.push(rootOf("cancer"));
+    if (isSlip(word, "cancer")) words.push(rootOf("cancer"));
     return new Set(words.flatMap((own) => wordingsWith.get(own) || []));
   });
   const wordings = [...(fitting[0] || [])].filter((wording) => fitting.every((own) => own.has(wording)));
