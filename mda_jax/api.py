@@ -16,15 +16,19 @@ from mda_jax.analysis.prediction import Prediction
 from mda_jax.config import Config, make_config, override
 from mda_jax.data.dataset import Dataset
 from mda_jax.errors import InputError
+from mda_jax.evaluation.experiment import Candidate
 from mda_jax.evaluation.jobs import run_jobs
 from mda_jax.evaluation.summary import Summary, summarise
+from mda_jax.evaluation.tuning import Candidates, candidates_of, tuned
+from mda_jax.grids import combinations
 from mda_jax.models.function import from_function
 from mda_jax.models.registry import MODELS
 from mda_jax.report.tables import evaluation_tables
 from mda_jax.runs import RunWriter
+from mda_jax.settings import section
 from mda_jax.tasks.predict import predict, with_evidence
 
-ScoreFunction = Callable[[Dataset], np.ndarray]
+ScoreFunction = Callable[..., np.ndarray]  # Of a training `Dataset`, and any keyword arguments of a grid.
 Overrides = Mapping[str, Any] | None
 
 
@@ -58,12 +62,16 @@ def cross_validate(
     seed: int = 0,
     settings: Overrides = None,
     variant: str = "",
+    grid: Mapping[str, Sequence[Any]] | None = None,
     **protocol: Any,
 ) -> Evaluation:
     """Evaluate models on identical splits, beside popularity. `protocol` takes `split`, `folds` and so on.
 
     A model is a registered one's name, or a function from a training `Dataset` to scores (miRNAs, diseases).
     Functions are called one at a time, in the caller's thread.
+
+    Each fold chooses among `grid`, and the setting `tune.grid`, on its own training pairs. A key is a model's
+    setting, such as `knn.neighbours`, or a function's name and one of its keyword arguments.
     """
     listed = [models] if isinstance(models, str) or callable(models) else list(models)
     if isinstance(models, Mapping):
@@ -75,9 +83,27 @@ def cross_validate(
     if len(own) < len(functions) or own.keys() & MODELS.keys():
         raise InputError("Two models have one name. Rename a function, or pass a dictionary of names and functions.")
     config = _config({"model": ",".join(names) or "popularity", "seed": seed, "protocol": protocol}, settings, variant)
-    experiment = config.experiment(data, *own.values())
+    candidates = _candidates(config, dict(functions), grid or {})
+    experiment = tuned(config.experiment(data, *own.values()), candidates, config.tune, config.parallel)
     [results] = run_jobs([experiment], config.parallel)
     return Evaluation(summarise(results, experiment))
+
+
+def _candidates(
+    config: Config, functions: Mapping[str, ScoreFunction], grid: Mapping[str, Sequence[Any]]
+) -> Candidates:
+    """A grid's keys combine within each model, and not across models."""
+    points, own = config.tuning_points, {}
+    for name in dict.fromkeys(key.partition(".")[0] for key in grid):
+        axes = {key: values for key, values in grid.items() if key.partition(".")[0] == name}
+        if name not in functions:
+            points += combinations(axes, "grid")
+            continue
+        own[name] = [
+            Candidate(from_function(f"{name}, at point {at + 1} of its grid,", functions[name], **point), point)
+            for at, point in enumerate(combinations(section(axes, name), "grid"))
+        ]
+    return own | candidates_of(config.models, points)
 
 
 def fit(

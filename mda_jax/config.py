@@ -16,6 +16,8 @@ from mda_jax.data.dataset import Dataset
 from mda_jax.errors import InputError
 from mda_jax.evaluation.experiment import Experiment
 from mda_jax.evaluation.protocol import CNNMDA_DISEASES, Protocol
+from mda_jax.evaluation.tuning import TuneSettings, default_points
+from mda_jax.grids import Point, grid_points
 from mda_jax.models.contract import ConfiguredModel
 from mda_jax.models.fusion.settings import FEATURE_GROUPS as FUSION_EVIDENCE
 from mda_jax.models.registry import MODELS
@@ -61,6 +63,7 @@ class Config(Settings):
     predict: PredictSettings = field(default_factory=PredictSettings)
     score: ScoreSettings = field(default_factory=ScoreSettings)
     sweep: SweepSettings = field(default_factory=SweepSettings)
+    tune: TuneSettings = field(default_factory=TuneSettings)
     model_settings: Mapping[str, Settings] = field(default_factory=dict)  # Of every registered model, by name.
 
     @classmethod
@@ -79,6 +82,8 @@ class Config(Settings):
         evaluates = self.task in ("evaluate", "sweep")
         if self.protocol.leaks and not evaluates:
             raise InputError("protocol.features=all_known only reproduces cross-validated figures. Use train_only.")
+        if self.tune.grid and self.task != "evaluate":
+            raise InputError(f"tune.grid is for task=evaluate, not for task={self.task}.")
         if self.protocol.inner and self.task in ("predict", "panels"):
             raise InputError(
                 f"protocol.inner means nothing to task={self.task}. For an earlier period, set protocol.cut."
@@ -97,6 +102,12 @@ class Config(Settings):
     @property
     def models(self) -> list[ConfiguredModel]:
         return [ConfiguredModel(MODELS[name], self.model_settings[name]) for name in _model_names(self.model)]
+
+    @property
+    def tuning_points(self) -> list[Point]:
+        if self.tune.grid == "default":
+            return default_points(self.models)
+        return grid_points(self.tune.grid, "tune.grid") if self.tune.grid else []
 
     def experiment(self, data: Dataset, *more_models: ConfiguredModel) -> Experiment:
         return Experiment.checked(data, [*more_models, *self.models], self.protocol, self.seed)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
+from sklearn.linear_model import Ridge
 
 import mda_jax
 from mda_jax.config import Config, make_config
@@ -98,7 +99,7 @@ def test_changing_which_held_out_cells_are_positive_changes_no_score(name, small
         first, whole=other, train=other.without(held_out), positives=first.negatives, negatives=first.positives
     )
     np.testing.assert_array_equal(scores(name, [first]), scores(name, [second]))
-    if name not in COUNTING:
+    if name not in (*COUNTING, "als"):  # These have no features to leak through.
         leaky = [scores(name, [split], features="all_known") for split in (first, second)]
         assert not np.array_equal(*leaky)
 
@@ -241,3 +242,33 @@ def test_random_walk_reaches_its_fixed_point(small):
 def test_useless_scores_are_a_failure(small, fill, cause):
     with pytest.raises(mda_jax.TrainingError, match=cause):
         mda_jax.cross_validate(small, lambda train: np.full(train.shape, fill))
+
+
+def test_ease_is_a_ridge_regression_on_the_other_columns_and_rows(small):
+    def regressed(known):
+        others = (np.delete(known, at, axis=1) for at in range(known.shape[1]))
+        fitted = zip(others, known.T, strict=True)
+        return np.array([Ridge(7, fit_intercept=False).fit(x, y).predict(x) for x, y in fitted]).T
+
+    known, settings = small.known.astype(float), {"ease.ridge": 7, "predict.backtest": False}
+    expected = regressed(known) + regressed(known.T).T
+    np.testing.assert_allclose(mda_jax.fit(small, "ease", settings=settings).scores, expected, atol=1e-4)
+
+
+def test_als_ends_where_each_factor_is_a_weighted_ridge_regression(small):
+    model = MODELS["als"].configure(rank=3, confidence=4, ridge=2, sweeps=300).build()
+    [(state, own)] = Runner(model, "sequential")([0], [model.prepare(Training(small))])
+    for known, solved, given in ((small.known, "mirnas", "diseases"), (small.known.T, "diseases", "mirnas")):
+        expected = [Ridge(2, fit_intercept=False).fit(state[given], row * 1.0, 1 + 3 * row).coef_ for row in known]
+        np.testing.assert_allclose(state[solved], expected, atol=2e-3)
+    assert own.max() > 0.5
+
+
+def test_lightgcn_averages_the_powers_of_the_normalised_graph(small):
+    model = MODELS["lightgcn"].configure(layers=3, steps=5).build()
+    [(state, own)] = Runner(model, "sequential")([0], [model.prepare(Training(small))])
+    graph = np.block([[np.zeros((48, 48)), small.known], [small.known.T, np.zeros((30, 30))]])
+    scale = np.diag(np.maximum(graph.sum(axis=0), 1) ** -0.5)
+    smoothing = np.mean([np.linalg.matrix_power(scale @ graph @ scale, hops) for hops in range(4)], axis=0)
+    embeddings = smoothing @ np.vstack([state["params"]["mirnas"], state["params"]["diseases"]])
+    np.testing.assert_allclose(own, embeddings[:48] @ embeddings[48:].T, atol=1e-5)

@@ -14,8 +14,8 @@ import pytest
 
 from mda_jax.cli.run import bundled_configs, read_config
 from mda_jax.config import Config
+from mda_jax.grids import grid_points
 from mda_jax.models import dmfvae
-from mda_jax.tasks.sweep import grid_points
 
 CHEAP = "--config=demo", "--config.model=knn"
 DMFVAE = "--config=dmfvae_hmdd32:quick", "--config.data.source=demo", "--config.dmfvae.latent_size=16"
@@ -82,7 +82,7 @@ def test_a_mistake_gets_one_line_and_leaves_no_folder(cli, arguments, cause):
 def test_bundled_configs_are_valid(name):
     config = Config.read(read_config(f"{name}:quick"))
     assert config.protocol.features == "train_only"
-    assert config.task != "sweep" or len(grid_points(config.sweep.grid)) > 1
+    assert config.task != "sweep" or len(grid_points(config.sweep.grid, "grid")) > 1
 
 
 def test_a_run_folder_is_complete_and_never_overwritten(cli):
@@ -175,7 +175,11 @@ def test_tower_weights_share_one_training(cli):
 
 
 def test_grids():
-    assert grid_points("a=1,2; b=(8,4) | c=x") == [{"a": "1", "b": "(8,4)"}, {"a": "2", "b": "(8,4)"}, {"c": "x"}]
+    assert grid_points("a=1,2; b=(8,4) | c=x", "grid") == [
+        {"a": "1", "b": "(8,4)"},
+        {"a": "2", "b": "(8,4)"},
+        {"c": "x"},
+    ]
 
 
 def test_outside_popularity_scores_like_the_built_in_one(cli):

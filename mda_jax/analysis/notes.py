@@ -61,9 +61,8 @@ def expected_hits(chances: np.ndarray) -> str:
     total, count = np.nansum(chances), np.isfinite(chances).sum()
     if count == 1:
         return f"The chance that this new pair is reported within two years is {percent(total)}."
-    return (
-        f"Expect about {total:.{1 if total >= 0.1 else 2}f} of these {count} new pairs to be reported within two years."
-    )
+    amount = f"about {total:.{1 if total >= 0.1 else 2}f}" if total >= 0.01 else "under 0.01"
+    return f"Expect {amount} of these {count} new pairs to be reported within two years."
 
 
 def list_notes(ranker: Ranker, disease: int, mirnas: list[int], order: str, status: str) -> list[str]:

@@ -1,9 +1,9 @@
 """An experiment: models, a data set and a protocol, checked before any work is done."""
 
 import logging
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Self
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -12,12 +12,20 @@ from mda_jax.errors import InputError
 from mda_jax.evaluation.leaks import refuse_label_made, require_independence
 from mda_jax.evaluation.protocol import CNNMDA_DISEASES, FoldId, Protocol
 from mda_jax.evaluation.splits.contract import Split
+from mda_jax.grids import Point
 from mda_jax.models.baselines.popularity import POPULARITY
 from mda_jax.models.contract import ConfiguredModel, Stages, Training
 from mda_jax.readers.loading import load
 from mda_jax.readers.settings import DataSettings
 
 _log = logging.getLogger(__name__)
+
+
+class Candidate(NamedTuple):
+    """A model at one point of a tuning grid."""
+
+    model: ConfiguredModel
+    point: Point
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +37,7 @@ class Experiment:
     protocol: Protocol
     seed: int
     later: Dataset | None = None  # The test pairs, if the split takes them from another data set.
+    choices: Mapping[str, Mapping[FoldId, Candidate]] = field(default_factory=dict)  # Of each tuned model.
 
     @classmethod
     def checked(cls, data: Dataset, models: Sequence[ConfiguredModel], protocol: Protocol, seed: int) -> Self:
@@ -61,6 +70,10 @@ class Experiment:
 
     def split(self, which: FoldId) -> Split:
         return self.protocol.make_split(self.data, self.seed, which, self.later)
+
+    def in_fold(self, model: ConfiguredModel, which: FoldId) -> ConfiguredModel:
+        """The model with the settings that the fold chose, if it was tuned."""
+        return self.choices[model.name][which].model if model.name in self.choices else model
 
     def named_columns(self, train: Dataset) -> dict[str, int]:
         """The column of each of `protocol.diseases`; of several, the one with most pairs."""

@@ -23,9 +23,13 @@ def run_jobs(
     mode: str = "auto",
     run: RunWriter | None = None,
     progress: Progress = lambda done, total: None,
+    stage: str = "",
 ) -> list[dict[str, list[FoldResult]]]:
-    """For each experiment, each model's results by fold. With `run`, jobs are saved, resumed and shared by hosts."""
-    jobs, mode = plan_jobs(experiments), parallel.choose_mode(mode)
+    """For each experiment, each model's results by fold. With `run`, jobs are saved, resumed and shared by hosts.
+
+    `stage` keeps the saved jobs of several calls apart.
+    """
+    jobs, mode = plan_jobs(experiments, stage), parallel.choose_mode(mode)
     mine = share_of_host(jobs, *parallel.host()) if run else jobs
     pending = [job for job in mine if not (run and all(map(run.has_job, job.outputs)))]
     if len(pending) < len(mine):
@@ -59,7 +63,7 @@ def run_jobs(
         results |= {name: FoldResult(**run.load_job(name)) for name in others}
     return [
         {
-            model.name: [results[result_name(point, index, which)] for which in experiment.protocol.fold_ids]
+            model.name: [results[result_name(stage, point, index, which)] for which in experiment.protocol.fold_ids]
             for index, model in enumerate(experiment.models)
         }
         for point, experiment in enumerate(experiments)

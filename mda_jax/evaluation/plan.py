@@ -37,19 +37,19 @@ class Job:
         return whole if protocol.leaks else (*whole, self.which)
 
 
-def result_name(point: int, model: int, which: FoldId) -> str:
-    return f"point{point}-model{model}-repeat{which.repeat}-fold{which.fold}"
+def result_name(stage: str, point: int, model: int, which: FoldId) -> str:
+    return f"{stage}point{point}-model{model}-repeat{which.repeat}-fold{which.fold}"
 
 
-def plan_jobs(experiments: Sequence[Experiment]) -> list[Job]:
+def plan_jobs(experiments: Sequence[Experiment], stage: str = "") -> list[Job]:
     jobs: dict[Hashable, Job] = {}
     for point, experiment in enumerate(experiments):
-        for index, configured in enumerate(experiment.models):
-            model, program = configured.build(), configured.program
+        for index, listed in enumerate(experiment.models):
             for which in experiment.protocol.fold_ids:
-                key = experiment.data, experiment.seed, experiment.protocol, program, which
+                configured = experiment.in_fold(listed, which)
+                key = experiment.data, experiment.seed, experiment.protocol, configured.program, which
                 job = jobs.setdefault(key, Job(experiment, configured, which))
-                job.outputs[result_name(point, index, which)] = model
+                job.outputs[result_name(stage, point, index, which)] = configured.build()
     # Fold by fold, so that the stages of a fold can be dropped before most others are made.
     return sorted(jobs.values(), key=lambda job: job.which)
 

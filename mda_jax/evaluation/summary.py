@@ -12,6 +12,7 @@ from mda_jax.evaluation.experiment import Experiment
 from mda_jax.evaluation.leaks import SUPPLIED_WARNING
 from mda_jax.evaluation.protocol import Protocol
 from mda_jax.evaluation.views import Figures, FoldResult
+from mda_jax.grids import Point
 
 LEAK_WARNING = "Held-out pairs were visible to the features (all_known): these figures only reproduce published ones."
 Results = Mapping[str, Sequence[FoldResult]]
@@ -55,6 +56,7 @@ class Summary:
     novel_versus_popularity: dict[str, dict[str, Lead]]
     per_disease: dict[str, Spreads]
     paired_t_tests: list[TTest]
+    chosen_settings: dict[str, list[Point]]  # Of each tuned model, by fold.
 
     def to_json(self) -> dict[str, Any]:
         return {key: value for key, value in asdict(self).items() if key != "warning" or value}
@@ -76,6 +78,7 @@ def summarise(results: Results, experiment: Experiment) -> Summary:
         novel_versus_popularity=_leads(results, "novel"),
         per_disease=per_disease,
         paired_t_tests=_t_tests(per_disease),
+        chosen_settings={name: [own.point for own in folds.values()] for name, folds in experiment.choices.items()},
     )
 
 

@@ -1,7 +1,7 @@
 """What every model is: a host-side `prepare`, then pure `fit` and `score` that are mapped over folds."""
 
 import threading
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
@@ -81,6 +81,7 @@ class ModelDefinition(NamedTuple):
     settings: type[Settings] = Settings
     quick: Mapping[str, Any] = {}  # Config overrides that make it run in seconds.
     paper: Mapping[str, Any] = {}  # Those that follow its paper's protocol.
+    grid: Mapping[str, Sequence[Any]] = {}  # What `tune.grid=default` chooses among, under its own keys.
     needs_dates: bool = False
     settings_key: str = ""  # Where its settings are in the config, if not under its name.
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from mda_jax.errors import InputError
 from mda_jax.models import cnnmda, dmfvae
-from mda_jax.models.baselines import knn, nmf, popularity, recent, rls, rwr
+from mda_jax.models.baselines import als, ease, knn, lightgcn, nmf, popularity, recent, rls, rwr
 from mda_jax.models.contract import Model
 from mda_jax.models.fusion import model as fusion
 from mda_jax.registry import Registry
@@ -20,6 +20,9 @@ MODELS = Registry(
     rwr.RWR,
     nmf.NMF,
     rls.RLS,
+    ease.EASE,
+    als.ALS,
+    lightgcn.LIGHTGCN,
 )
 
 

@@ -41,8 +41,10 @@ def protocol_in_words(summary: Summary) -> list[str]:
     sentences = [f"Data: {summary.data}.", *summary.caveats, protocol.in_words]
     if protocol.inner:
         sentences.append(
-            "This was done inside the first fold's training pairs, so these figures are for choosing settings."
+            "This was done inside the first fold's training pairs, which hold any other fold's test pairs."
         )
+    if summary.chosen_settings:
+        sentences.append(f"Each fold chose the settings of {', '.join(summary.chosen_settings)} on its training pairs.")
     if protocol.repeats > 1:
         sentences.append(f"All this was repeated {protocol.repeats} times.")
     return [
@@ -67,6 +69,12 @@ def evaluation_tables(summary: Summary, *, in_full: bool = False) -> list[TextTa
         rows = [[name, *(_lead_in_words(*own) for own in leads.items())] for name, leads in by_model.items()]
         title = f"Lead over popularity in {view} (95% interval over diseases)"
         tables.append(TextTable(title, ["", "aupr", "map", "hits20"], rows))
+    chosen = [
+        [name, key, ", ".join(str(point.get(key, "unchanged")) for point in points)]
+        for name, points in summary.chosen_settings.items()
+        for key in dict.fromkeys(key for point in points for key in point)
+    ]
+    tables.append(TextTable("Settings chosen on training pairs", ["", "setting", "in each fold"], chosen))
     tests = [
         [
             " - ".join(test.models),
@@ -105,4 +113,5 @@ def sweep_table(points: Sequence[SweepPoint], metric: str) -> TextTable:
                 popularity.add((figures, leak))
     warning = next((point.summary.warning for point in points if point.summary.warning), "")
     header = [*points[0].settings, "model", "held-out pairs", *map(" ".join, shown)]
-    return TextTable("Sweep", header, rows, warning)
+    folds = "inner splits" if all(point.summary.protocol.inner for point in points) else "test folds"
+    return TextTable(f"Sweep on {folds}; to report a chosen setting, use tune.grid", header, rows, warning)

@@ -7,6 +7,7 @@ from mda_jax import parallel
 from mda_jax.config import Config
 from mda_jax.evaluation.jobs import Progress, run_jobs
 from mda_jax.evaluation.summary import Results, Summary, summarise
+from mda_jax.evaluation.tuning import candidates_of, tuned
 from mda_jax.files import write_bytes, write_json
 from mda_jax.report import plots
 from mda_jax.report.page import write_results_page
@@ -17,8 +18,10 @@ from mda_jax.tasks.start import open_run, read_data
 
 
 def run(config: Config, workdir: Path, progress: Progress) -> Sequence[TextTable]:
+    candidates = candidates_of(config.models, config.tuning_points)
     experiment = config.experiment(read_data(config))
     with open_run(workdir, config, experiment.data, experiment.input_hashes) as writer:
+        experiment = tuned(experiment, candidates, config.tune, config.parallel, writer, progress)
         [results] = run_jobs([experiment], config.parallel, writer, progress)
         if parallel.host()[0]:
             return []

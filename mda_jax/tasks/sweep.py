@@ -1,8 +1,5 @@
 """`task=sweep`: an evaluation at every point of a grid of settings."""
 
-import itertools
-import math
-import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -14,6 +11,7 @@ from mda_jax.evaluation.jobs import Progress, run_jobs
 from mda_jax.evaluation.summary import Summary, summarise
 from mda_jax.evaluation.views import metric_names
 from mda_jax.files import write_bytes, write_json
+from mda_jax.grids import grid_points
 from mda_jax.report import plots
 from mda_jax.report.page import write_results_page
 from mda_jax.report.spreadsheets import write_tsv
@@ -22,32 +20,13 @@ from mda_jax.report.text import TextTable
 from mda_jax.runs import RunWriter
 from mda_jax.tasks.start import open_run, read_data
 
-MAX_POINTS = 500
-_NOT_SWEPT = ("task", "parallel", "devices", "hosts", "sweep", "predict", "score")
-
-
-def grid_points(grid: str) -> list[dict[str, str]]:
-    """`a=1,2; b=x,y` is all four combinations. `|` joins several grids, and a list value goes in brackets."""
-    points: list[dict[str, str]] = []
-    for block in grid.split("|"):
-        axes = {}
-        for axis in filter(str.strip, block.split(";")):
-            key, _, values = axis.partition("=")
-            axes[key.strip()] = [
-                value.strip() for value in re.findall(r"\s*[(\[].*?[)\]]|[^,]+", values) if value.strip()
-            ]
-        if not axes or not all(axes.values()) or any(key.split(".")[0] in _NOT_SWEPT for key in axes):
-            raise InputError(
-                f"sweep.grid is {grid!r}. Give settings and values, as in 'dmfvae.latent_size=32,64; seed=0,1'."
-            )
-        if len(points) + math.prod(map(len, axes.values())) > MAX_POINTS:
-            raise InputError(f"sweep.grid has more than the limit of {MAX_POINTS} points. Split it up.")
-        points += [dict(zip(axes, values, strict=True)) for values in itertools.product(*axes.values())]
-    return points
+_NOT_SWEPT = ("task", "parallel", "devices", "hosts", "sweep", "tune", "predict", "score")
 
 
 def run(config: Config, workdir: Path, progress: Progress) -> Sequence[TextTable]:
-    grid, metric = grid_points(config.sweep.grid), config.sweep.metric
+    grid, metric = grid_points(config.sweep.grid, "sweep.grid"), config.sweep.metric
+    for key in (key for point in grid for key in point if key.split(".")[0] in _NOT_SWEPT):
+        raise InputError(f"sweep.grid cannot vary {key}. Give settings of the data, the protocol or a model.")
     if metric not in metric_names(bool(config.protocol.diseases)):
         raise InputError(
             f"sweep.metric is {metric!r}. Give a view and a metric, such as balanced.auroc or ranking.map."

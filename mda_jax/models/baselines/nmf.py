@@ -19,4 +19,4 @@ def build(settings: NmfSettings) -> Model:
     return Model(prepare, fit, lambda state, _: state["x"] @ state["y"].T)
 
 
-NMF = ModelDefinition("nmf", build, NmfSettings, settings_key="cnnmda.nmf")
+NMF = ModelDefinition("nmf", build, NmfSettings, grid={"rank": (4, 8, 16, 32)}, settings_key="cnnmda.nmf")
