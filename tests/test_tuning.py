@@ -81,7 +81,7 @@ def test_a_tuned_run_records_its_choices_and_resumes(cli):
     Path("run/unfinished.json").write_text(json.dumps(manifest))
     for lost in ("run/manifest.json", "run/metrics.json", min(Path("run/jobs").glob("inner-*"))):
         Path(lost).unlink()
-    assert "59 of 60 jobs are already done" in cli(*COMMAND, "--config.tune.grid=default", "--workdir=run")[2]
+    assert "53 of 54 jobs are already done" in cli(*COMMAND, "--config.tune.grid=default", "--workdir=run")[2]
     assert json.loads(Path("run/metrics.json").read_text()) == before
 
 
