@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 import mda_jax
 from mda_jax.analysis.chance import HORIZON
-from mda_jax.analysis.prediction import BANDS
+from mda_jax.analysis.prediction import BANDS, band_of
 from mda_jax.analysis.shortlist import ORDERS, Ranker
 from mda_jax.data.time import cut_time
 from mda_jax.evaluation.protocol import FoldId, Protocol
@@ -47,7 +47,7 @@ def earlier_lists(data):
         for disease in range(marked.shape[1]):
             marked[ranker.ordered(disease, order)[:TOP], disease] = True
     chances = np.array(list(map(ranker.chances, range(len(ranker.columns))))).T
-    bands = np.searchsorted(BANDS, ranker.known.sum(axis=0), "right") - 1
+    bands = band_of(ranker.known.sum(axis=0))
     return listed, chances, split.train.novelty.pooled(split.positives), bands
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mda_jax.analysis import chance
-from mda_jax.analysis.prediction import BANDS, Hits, Prediction, TrackRecord
+from mda_jax.analysis.prediction import BANDS, Hits, Prediction, TrackRecord, band_of
 from mda_jax.analysis.shortlist import Ranker
 from mda_jax.analysis.training import Trainer
 from mda_jax.data.dataset import Dataset
@@ -85,5 +85,5 @@ def track_record(ranker: Ranker, found: np.ndarray, cut: int, years: float) -> T
     def mean(rows: np.ndarray) -> Hits:
         return Hits(len(rows), *(rows.sum(axis=0) / max(1, len(rows))).tolist())
 
-    band_of = np.searchsorted(BANDS, ranker.known.sum(axis=0), "right") - 1
-    return TrackRecord(cut, years, mean(hits), [mean(hits[band_of == band]) for band in range(len(BANDS))])
+    bands = band_of(ranker.known.sum(axis=0))
+    return TrackRecord(cut, years, mean(hits), [mean(hits[bands == band]) for band in range(len(BANDS))])

@@ -10,7 +10,7 @@ from mda_jax.analysis.answers import cite, open_disease, status_in_words
 from mda_jax.analysis.lookup import find_mirna
 from mda_jax.analysis.prediction import Prediction
 from mda_jax.analysis.reports import report_rows, reports_of
-from mda_jax.analysis.shortlist import Ranker
+from mda_jax.analysis.shortlist import Candidate, Ranker
 from mda_jax.analysis.table import Answer, percent
 from mda_jax.data.novelty import Status
 from mda_jax.errors import MissingFileError
@@ -28,7 +28,8 @@ def explain(prediction: Prediction, disease: str, mirna: str) -> Answer:
     group, mirna_note = find_mirna(prediction.data, mirna)
     ranker, column, disease_note = open_disease(prediction, disease)
     missing: list[str] = []
-    rows = [*_standing(ranker, group, column), *_reports(ranker, group, column)]
+    [candidate] = ranker.describe(column, [group])
+    rows = [*_standing(ranker, candidate), *_reports(ranker, candidate)]
     rows += [*_authenticity(ranker, group, missing), *_targets(ranker, group, column, missing)]
     sentences = [
         disease_note,
@@ -41,8 +42,8 @@ def explain(prediction: Prediction, disease: str, mirna: str) -> Answer:
     return Answer(f"{ranker.mirna_names[group]} in {ranker.disease_names[column]}", header, rows, sentences, header)
 
 
-def _standing(ranker: Ranker, mirna: int, disease: int) -> Iterator[Row]:
-    [candidate] = ranker.describe(disease, [mirna])
+def _standing(ranker: Ranker, candidate: Candidate) -> Iterator[Row]:
+    mirna, disease = candidate.pair
     new = ranker.ordered(disease, "score")
     yield "pair", "status", status_in_words(ranker, (mirna, disease)), ""
     if candidate.status == Status.NEW:
@@ -59,12 +60,12 @@ def _standing(ranker: Ranker, mirna: int, disease: int) -> Iterator[Row]:
         yield "database", source.name, notes.SUPPORT_WORDS[verdict], ""
 
 
-def _reports(ranker: Ranker, mirna: int, disease: int) -> Iterator[Row]:
-    data = ranker.data
+def _reports(ranker: Ranker, candidate: Candidate) -> Iterator[Row]:
+    data, (mirna, disease) = ranker.data, candidate.pair
     own = reports_of(data, [mirna], [disease, *data.disease_identity.narrower[disease]])
     for name, where, pmid, year, kind, _, _, sentence, _ in report_rows(data, own):
         yield "report", f"{name} in {where}", ": ".join(map(str, filter(None, [year, kind, sentence]))), str(pmid or "")
-    for pair in ranker.describe(disease, [mirna])[0].cited:
+    for pair in candidate.cited:
         [latest] = report_rows(data, reports_of(data, [pair[0]], [pair[1]])[:1])
         section = "in a related disease" if pair[0] == mirna else "a related miRNA here"
         yield section, cite(ranker, (mirna, disease), pair, 0), latest[7], _listed(ranker.pmids(pair))

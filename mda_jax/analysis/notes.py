@@ -1,10 +1,9 @@
 """The sentences that go with a shortlist: what was left out, and how far to trust the rest."""
 
-from bisect import bisect_right
 
 import numpy as np
 
-from mda_jax.analysis.prediction import BANDS, Hits, Prediction
+from mda_jax.analysis.prediction import BANDS, Hits, Prediction, band_of
 from mda_jax.analysis.shortlist import Ranker, Support
 from mda_jax.analysis.table import percent
 from mda_jax.data.novelty import Status
@@ -89,7 +88,7 @@ def mentioned(ranker: Ranker, disease: int, mirnas: list[int]) -> list[str]:
 def band_hits(prediction: Prediction, n_known: int) -> Hits | None:
     """The track record of the diseases with about as many known miRNAs."""
     record = prediction.track_record
-    return record.by_band[bisect_right(BANDS, n_known) - 1] if record and record.by_band and n_known else None
+    return record.by_band[band_of(n_known)] if record and record.by_band and n_known else None
 
 
 def track_record(prediction: Prediction, order: str, n_known: int | None = None) -> str:
@@ -106,7 +105,7 @@ def track_record(prediction: Prediction, order: str, n_known: int | None = None)
         )
     hits, which = record.overall, "diseases"
     if n_known and record.by_band:
-        band = bisect_right(BANDS, n_known) - 1
+        band = band_of(n_known)
         span = f"{BANDS[band]} to {BANDS[band + 1] - 1}" if band + 1 < len(BANDS) else f"over {BANDS[band] - 1}"
         hits, which = record.by_band[band], f"diseases with {span} known miRNAs"
     if not hits.diseases:

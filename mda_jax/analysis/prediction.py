@@ -22,6 +22,11 @@ from mda_jax.runs import Run
 BANDS = (1, 6, 21, 101)  # The fewest known miRNAs of the diseases in each.
 
 
+def band_of(n_known: int | np.ndarray) -> np.ndarray:
+    """The place in `BANDS` of a disease with that many known miRNAs; -1 for none."""
+    return np.searchsorted(BANDS, n_known, "right") - 1
+
+
 class Hits(NamedTuple):
     """Of a top 20 in each order, how many were reported later: the mean over some diseases."""
 

@@ -26,12 +26,6 @@ def direction(category: str) -> str:
     return "both" if len(found) > 1 else "".join(found)
 
 
-def latest_first(data: Dataset, chosen: np.ndarray) -> np.ndarray:
-    """The indices of the records marked in `chosen` (reports,)."""
-    indices = np.flatnonzero(chosen)
-    return indices[np.argsort(-data.records.select(indices).time, kind="stable")]
-
-
 def report_rows(data: Dataset, indices: np.ndarray) -> list[list[Any]]:
     """Under `HEADER`."""
     records = data.records.select(indices)
@@ -53,7 +47,8 @@ def reports_of(data: Dataset, mirnas: list[int] | None = None, diseases: list[in
         chosen &= np.isin(data.mirna_identity.groups, mirnas)[data.records.mirna]
     if diseases is not None:
         chosen &= np.isin(data.disease_identity.groups, diseases)[data.records.disease]
-    return latest_first(data, chosen)
+    indices = np.flatnonzero(chosen)
+    return indices[np.argsort(-data.records.select(indices).time, kind="stable")]
 
 
 def known(prediction: Prediction, disease: str = "", *, mirna: str = "") -> Answer:

@@ -42,7 +42,7 @@ def prioritise(
     `table` is a file, a data frame or a list of names. `options` are `padj`, `lfc`, `p_column`, `lfc_column`, and
     those of any table.
     """
-    thresholds = Thresholds.from_dict({key: options.pop(key) for key in Thresholds.describe() if key in options})
+    thresholds = Thresholds.taken_from(options)
     if isinstance(table, str | os.PathLike):
         screen = read_screen(Path(table).expanduser(), TableOptions.from_dict(options), thresholds)
     else:

@@ -42,7 +42,7 @@ def require(values: flags.FlagValues, *names: str) -> None:
 
 def screen_options(values: flags.FlagValues) -> tuple[TableOptions, Thresholds]:
     given = given_settings(values, SCREEN_OPTIONS, flag_name)
-    thresholds = Thresholds.from_dict({key: given.pop(key) for key in Thresholds.describe() if key in given})
+    thresholds = Thresholds.taken_from(given)
     return TableOptions.from_dict(given), thresholds
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -31,6 +31,11 @@ class Thresholds(Settings):
     lfc: float = setting(0.0, "And if its log2 fold change is at least this, up or down.", low=0)
     p_column: str = setting("", "The column of p-values, if not padj, FDR or adj.P.Val.")
     lfc_column: str = setting("", "The column of log2 fold changes, if not log2FoldChange or logFC.")
+
+    @classmethod
+    def taken_from(cls, options: dict[str, Any]) -> Self:
+        """Removes its own keys from `options`, which leaves those of the table."""
+        return cls.from_dict({key: options.pop(key) for key in cls.describe() if key in options})
 
 
 class Screen(NamedTuple):
@@ -119,8 +124,9 @@ def _numbers(body: Table, column: Column | None) -> np.ndarray:
     if column is None:
         return np.full(len(body.rows), np.nan)
     values = {cell: cells.number(cell.lower()) for cell in column.values}
-    for cell in (cell for cell, value in values.items() if value is None):
-        raise InputError(f"{body.where(column.cells.index(cell))}: {cell!r} in {column} is not a number.")
+    for cell, value in values.items():
+        if value is None:
+            raise InputError(f"{body.where(column.cells.index(cell))}: {cell!r} in {column} is not a number.")
     return np.array([values.get(cell, np.nan) for cell in column.cells], float)
 
 
