@@ -1,6 +1,5 @@
 """The sentences that go with a shortlist: what was left out, and how far to trust the rest."""
 
-
 import numpy as np
 
 from mda_jax.analysis.prediction import BANDS, Hits, Prediction, band_of
