@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from mda_jax import compilation
 from mda_jax.analysis.prediction import Prediction
 from mda_jax.config import Config, make_config, override
 from mda_jax.data.dataset import Dataset
@@ -33,6 +34,7 @@ Overrides = Mapping[str, Any] | None
 
 
 def _config(arguments: Mapping[str, Any], settings: Overrides, variant: str) -> Config:
+    compilation.set_defaults()
     config = override(make_config(arguments, variant), arguments)  # These win over the variant's.
     return Config.read(override(config, settings or {}))
 

@@ -9,6 +9,7 @@ from typing import Any
 import jax
 import numpy as np
 
+from mda_jax import compilation
 from mda_jax.errors import HostError, InputError
 from mda_jax.models.contract import Inputs, Model, State
 from mda_jax.settings import Settings, setting
@@ -35,6 +36,7 @@ class HostSettings(Settings):
 
 def start(devices: int, hosts: HostSettings) -> None:
     """Set JAX up for this process. It must come before any array is made."""
+    compilation.set_defaults()
     # Folds are run from several threads; each call must compute in its own, not wait in one queue.
     jax.config.update("jax_cpu_enable_async_dispatch", False)
     if devices:
@@ -106,8 +108,8 @@ class Runner:
                 return state, model.score(state, inputs)
 
         self._mode = "sequential" if model.on_host else mode
-        self._one: Callable[..., Any] = fit_and_score if model.on_host else jax.jit(fit_and_score)
-        self._vmapped = jax.jit(jax.vmap(fit_and_score))
+        self._one: Callable[..., Any] = fit_and_score if model.on_host else compilation.jit(fit_and_score)
+        self._vmapped = compilation.jit(jax.vmap(fit_and_score))
         # Not shard_map: by default it sums the gradients of zero-initialised biases across folds.
         self._pmapped = jax.pmap(jax.vmap(fit_and_score), devices=jax.local_devices())
 

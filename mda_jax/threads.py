@@ -13,10 +13,15 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def thread_map(function: Callable[[Item], Result], items: Iterable[Item], most: int = 64) -> Iterator[Result]:
-    """`map` on up to `most` threads. Items not yet started are dropped after an error or an interrupt."""
+def thread_map(
+    function: Callable[[Item], Result], items: Iterable[Item], most: int = 64, spare: int = 0
+) -> Iterator[Result]:
+    """`map` on a thread for each core and `spare` more, but `most` in all.
+
+    Items not yet started are dropped after an error or an interrupt.
+    """
     items = list(items)
-    workers = min(most, usable_cores(), len(items))
+    workers = min(most, usable_cores() + spare, len(items))
     if workers <= 1:
         yield from map(function, items)
         return

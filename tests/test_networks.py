@@ -98,7 +98,7 @@ def test_windowed_tower_equals_plain_convolutions(shape, activation):
     some = np.random.default_rng(0).integers(len(left.i), size=40)
     i, j = jnp.array(left.i[some]), jnp.array(left.j[some])
     assert_same_outputs_and_gradients(
-        lambda params: pair_logits(left.tower, params, *left.rows, i, j, 40 * left.tower.positions)[0],
+        lambda params: pair_logits(left.tower, params, *left.rows, i, j),
         lambda params: on_each(left.plain, params, left.pairs[some]),
         left.params,
     )
@@ -106,14 +106,15 @@ def test_windowed_tower_equals_plain_convolutions(shape, activation):
     np.testing.assert_allclose(left.grid().ravel(), expected, rtol=2e-3, atol=2e-3)
 
 
-def test_pairs_within_a_short_budget_are_exact_and_the_rest_are_flagged():
+@pytest.mark.parametrize("n_distinct", [5, 546])
+def test_every_pair_of_a_batch_is_trained_on_however_few_windows_they_share(n_distinct):
     left = LeftInput(26, 21)
-    some = np.random.default_rng(0).integers(len(left.i), size=40)
-    logits, fitted = jax.jit(pair_logits, static_argnums=(0, 6))(
-        left.tower, left.params, *left.rows, left.i[some], left.j[some], 150
+    some = np.resize(np.random.default_rng(0).permutation(len(left.i))[:n_distinct], 400)  # Several chunks.
+    assert_same_outputs_and_gradients(
+        lambda params: pair_logits(left.tower, params, *left.rows, left.i[some], left.j[some]),
+        lambda params: on_each(left.plain, params, left.pairs[some]),
+        left.params,
     )
-    assert 150 // left.tower.positions <= fitted.sum() < 40
-    np.testing.assert_allclose(logits[fitted], left.grid().ravel()[some][fitted], rtol=1e-4, atol=1e-4)
 
 
 @pytest.mark.parametrize("cell", [(0, 0), (25, 20), (11, 7)])

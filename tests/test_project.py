@@ -9,7 +9,7 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 LAYERS = [
-    "errors files grids registry settings threads words",
+    "compilation errors files grids registry settings threads words",
     "data",
     "readers",
     "similarity nn",

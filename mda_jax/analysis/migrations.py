@@ -12,6 +12,7 @@ from mda_jax.readers.hierarchy import with_bundled_names
 from mda_jax.readers.public.hmdd import V4_ALONE
 
 Json = dict[str, Any]
+_MARGIN = 6  # Format 1 kept CNNMDA's factors behind this many columns of padding.
 _DAMPING = 0.95  # Format 1 kept DMFVAE's dense kernel before this share of its mean was taken out.
 
 
@@ -53,10 +54,19 @@ def from_format_1(names: Json, arrays: dict[str, np.ndarray], described: Json) -
     }
 
 
-def weights_from_format_1(model: str, weights: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
-    """The papers' networks now keep their parameters as the plain Flax layers do."""
-    moved = {"cnnmda": _cnnmda_parameter, "dmfvae": _dmfvae_parameter}.get(model)
-    return dict(moved(*item) if moved and item[0].startswith("state/params/") else item for item in weights.items())
+def weights_from_format_1(described: Json, weights: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+    """The papers' networks now keep their parameters as the plain Flax layers do, and their features beside them."""
+    if described["model"] == "cnnmda":
+        columns = slice(_MARGIN, _MARGIN + described["settings"]["nmf"]["rank"])
+        features = {name: weights[f"inputs/right/{side}/padded"][-1, :, columns] for side, name in enumerate("xy")}
+        moved = _cnnmda_parameter
+    elif described["model"] == "dmfvae":
+        features = {name: weights[f"inputs/{name}"][-1] for name in ("mirnas", "diseases")}
+        moved = _dmfvae_parameter
+    else:
+        return weights
+    weights = dict(moved(*item) if item[0].startswith("state/params/") else item for item in weights.items())
+    return weights | {f"state/{name}": array for name, array in features.items()}
 
 
 def _cnnmda_parameter(name: str, array: np.ndarray) -> tuple[str, Any]:

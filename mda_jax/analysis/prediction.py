@@ -129,7 +129,7 @@ def load_run(path: str | os.PathLike[str]) -> Prediction:
 
             return refit(described["model"], described["settings"], data, run.manifest["config"].get("seed", 0))
         saved = run.arrays("model.npz")
-        return migrations.weights_from_format_1(described["model"], saved) if run.version == 1 else saved
+        return migrations.weights_from_format_1(described, saved) if run.version == 1 else saved
 
     return Prediction(
         data=data,

@@ -4,6 +4,7 @@ import runpy
 import shlex
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 from pathlib import Path
 
 from absl import flags
@@ -18,16 +19,9 @@ from mda_jax.errors import InputError, did_you_mean
 from mda_jax.report.text import TextTable
 from mda_jax.runs import new_folder_name, refuse_finished
 from mda_jax.settings import leaves
-from mda_jax.tasks import evaluate, exchange, panels, predict, sweep
 
-_TASKS = {
-    "evaluate": evaluate.run,
-    "predict": predict.run,
-    "sweep": sweep.run,
-    "export": exchange.export,
-    "score": exchange.score,
-    "panels": panels.run,
-}
+# Imported on demand: the others' libraries take a second to load.
+_TASKS = {"export": ("exchange", "export"), "score": ("exchange", "score")}
 
 
 def bundled_configs() -> dict[str, Path]:
@@ -98,7 +92,8 @@ def run(arguments: Sequence[str]) -> None:
     try:
         with progress_bar() as progress:
             parallel.start(config.devices, config.hosts)
-            tables = _TASKS[config.task](config, workdir, progress)
+            module, function = _TASKS.get(config.task, (config.task, "run"))
+            tables = getattr(import_module(f"mda_jax.tasks.{module}"), function)(config, workdir, progress)
     except KeyboardInterrupt:
         program = [sys.executable, sys.argv[0]] if sys.argv[0].endswith(".py") else ["mda-jax"]
         command = [*program, *arguments, *([] if values.workdir else [f"--workdir={workdir}"])]

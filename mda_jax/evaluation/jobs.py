@@ -16,6 +16,7 @@ from mda_jax.threads import thread_map
 Progress = Callable[[int, int], None]  # Told the jobs done and the jobs in all.
 _log = logging.getLogger(__name__)
 _CELLS_IN_FLIGHT = 50_000_000
+_SPARE_THREADS = 3  # They prepare the next jobs while the first wait for their program to compile.
 
 
 def run_jobs(
@@ -56,7 +57,8 @@ def run_jobs(
             if job.model.on_host:
                 work([job])
         compiled = batches([job for job in pending if not job.model.on_host], mode)
-        list(thread_map(work, compiled, _CELLS_IN_FLIGHT // cells if mode == "threads" else 1))
+        most = _CELLS_IN_FLIGHT // cells if mode == "threads" else 1
+        list(thread_map(work, compiled, most, _SPARE_THREADS))
     if run:
         others = [name for job in jobs for name in job.outputs if name not in results]
         run.wait_for_jobs(others)

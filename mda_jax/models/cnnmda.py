@@ -1,9 +1,10 @@
 """CNNMDA: one tower on similarities and associations, one on NMF factors, and their weighted mean."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import jax
 import jax.numpy as jnp
@@ -12,20 +13,18 @@ import optax
 
 from mda_jax.errors import InputError
 from mda_jax.models.contract import Model, ModelDefinition, State, Training
-from mda_jax.models.episodes import UNKNOWN, Episodes, episodes_setting, plan_episodes, sampling_chances
-from mda_jax.models.factorisation import NmfSettings, nmf_problem
+from mda_jax.models.episodes import UNKNOWN, episodes_setting, plan_episodes, sampling_chances
+from mda_jax.models.factorisation import NmfSettings, nmf_matrices
 from mda_jax.models.similarities import similarities
 from mda_jax.nn import nmf
 from mda_jax.nn.layers import ACTIVATIONS
 from mda_jax.nn.towers import STRIDE, WINDOW, Tower
 from mda_jax.nn.training import MOST_STEPS, MOST_UNITS, Array, Params, train
-from mda_jax.nn.windows import Rows, grid_logits, make_rows, pair_logits
+from mda_jax.nn.windows import Rows, distinct_rows, grid_logits, make_rows, pair_logits
 from mda_jax.settings import Settings, setting
 from mda_jax.similarity.integrated import Similarities
+from mda_jax.threads import thread_map
 
-# The left tower's windows a step, as a share of batch size x positions. A batch of HMDD pairs has about
-# this many distinct ones; the last pairs of a batch that has more are left out of that step.
-WINDOW_SHARE = 0.55
 _RUN = 4
 
 
@@ -39,7 +38,7 @@ class CnnmdaSettings(Settings):
     # The paper is silent on the rest.
     phenotype_weight: float = setting(0.5, "The phenotypes' share of the disease similarity.", low=0, high=1)
     activation: str = setting("relu", "After each convolution.", choices=ACTIVATIONS)
-    steps: int = setting(400, "Training steps.", low=1, high=MOST_STEPS)
+    steps: int = setting(200, "Training steps.", low=1, high=MOST_STEPS)
     batch_size: int = setting(64, "Pairs in a step.", low=4, high=4096)
     learning_rate: float = setting(5e-3, "AdamW's peak rate.")
     weight_decay: float = setting(3.0, "AdamW's decay.", low=0)
@@ -50,7 +49,7 @@ class Inputs(NamedTuple):
     """Entities are in falling order of their number of pairs, which makes more windows alike."""
 
     left: tuple[Rows, Rows]  # miRNAs over diseases, each with a leading axis of episodes; the last is for scoring.
-    right: tuple[Rows, Rows]
+    to_factorise: tuple[Array, ...]  # The five matrices of an `nmf.Problem`, each with that axis too.
     step_episodes: Array  # (steps,): each step's episode.
     batches: Array  # (steps, 2, batch): miRNAs and diseases, a known pair and an unknown one in turn.
     weights: Array  # (steps, batch)
@@ -69,51 +68,30 @@ def prepare(settings: CnnmdaSettings, training: Training) -> Inputs:
         raise InputError(f"CNNMDA needs at least {STRIDE} miRNAs and diseases together.")
     episodes = plan_episodes(training, settings.episodes)
     rows, columns = (np.argsort(-training.data.known.sum(axis), kind="stable") for axis in (1, 0))
-    key = ("cnnmda", settings.episodes, settings.phenotype_weight)
-    similar = training.stages.once(
-        (*key, "similarities"),
-        lambda: [
-            similarities(training, known, phenotype_weight=settings.phenotype_weight) for known in episodes.visible
-        ],
-    )
+
+    def in_order(known: np.ndarray) -> tuple[np.ndarray, Similarities]:
+        mirna, disease = similarities(training, known, phenotype_weight=settings.phenotype_weight)
+        return known[rows][:, columns], Similarities(mirna[rows][:, rows], disease[columns][:, columns])
 
     def left_rows(known: np.ndarray, similarity: Similarities) -> tuple[Rows, Rows]:
-        known = known[rows][:, columns]
         return (
-            make_rows(np.hstack([similarity.mirna[rows][:, rows], known]), np.arange(n_mirnas)),
-            make_rows(
-                np.hstack([known.T, similarity.disease[columns][:, columns]]),
-                n_mirnas + np.arange(n_diseases),
-            ),
+            make_rows(np.hstack([similarity.mirna, known]), np.arange(n_mirnas)),
+            make_rows(np.hstack([known.T, similarity.disease]), n_mirnas + np.arange(n_diseases)),
         )
 
-    def right_rows() -> list[tuple[Rows, Rows]]:
-        factors = _factorise(settings.nmf, training.seed, episodes, similar)
-        x_scale, y_scale = (float(np.std(factor)) or 1 for factor in factors[-1][:2])
-        return [(make_rows(x[rows] / x_scale), make_rows(y[columns] / y_scale)) for x, y, _, _ in factors]
-
-    left = training.stages.once((*key, "left"), lambda: _stacked(list(map(left_rows, episodes.visible, similar))))
-    right = training.stages.once((*key, settings.nmf), lambda: _stacked(right_rows()))
+    key, once = ("cnnmda", settings.episodes, settings.phenotype_weight), training.stages.once
+    ordered = once((*key, "similarities"), lambda: list(thread_map(in_order, episodes.visible)))
+    left = once((*key, "left"), lambda: _stacked(left_rows, ordered))
+    neighbours = settings.nmf.neighbours
+    to_factorise = once((*key, neighbours), lambda: _stacked(partial(nmf_matrices, neighbours), ordered))
     episode_of = episodes.episode_of[rows][:, columns]
     share = 0.5 if training.balanced else np.sum(episode_of >= 0) / np.sum(episode_of >= UNKNOWN)
     batches = _draw_batches(settings, np.random.default_rng(training.seed), episode_of, episodes.n_episodes, share)
-    return Inputs(left, right, *batches, (rows.argsort(), columns.argsort()))
+    return Inputs(left, to_factorise, *batches, (rows.argsort(), columns.argsort()))
 
 
-def _stacked(rows: list[tuple[Rows, Rows]]) -> tuple[Rows, Rows]:
-    return jax.tree.map(lambda *leaves: np.stack(leaves), *rows)
-
-
-def _factorise(settings: NmfSettings, seed: int, episodes: Episodes, similar: list[Similarities]) -> list[nmf.Factors]:
-    """Every episode starts from the last one's solution, so that a factor means the same in all."""
-
-    def solve(start: nmf.Factors | None, episode: int) -> nmf.Factors:
-        problem = nmf_problem(settings, episodes.visible[episode], similar[episode])
-        start = start or nmf.initialise(jax.random.key(seed), problem, settings.rank)
-        return jax.device_get(nmf.converge(start, problem, settings.max_steps, settings.tolerance)[0])
-
-    last = solve(None, -1)
-    return [*(solve(last, episode) for episode in range(len(similar) - 1)), last]
+def _stacked(function: Callable[..., Any], episodes: list[tuple[np.ndarray, Similarities]]) -> Any:
+    return jax.tree.map(lambda *leaves: np.stack(leaves), *thread_map(lambda own: function(*own), episodes))
 
 
 def _draw_batches(
@@ -155,23 +133,31 @@ def _of_tower(params: Params, side: str) -> Params:
     return {"params": params["params"][side]}
 
 
-def _in_episode(sides: tuple[Rows, Rows], episode: jax.Array | int) -> tuple[Rows, Rows]:
+def _in_episode(sides: tuple[Rows, ...], episode: jax.Array | int) -> tuple[Rows, Rows]:
     return jax.tree.map(lambda leaf: leaf[episode], sides)
 
 
-def batch_logits(
-    settings: CnnmdaSettings, params: Params, inputs: Inputs, step: jax.Array
-) -> tuple[jax.Array, jax.Array]:
-    """Both towers' log-odds for a step's pairs, (2, batch), and which of the pairs count, (batch,)."""
-    i, j = inputs.batches[step]
-    logits, fitted = [], []
-    for side, tower in _towers(settings, inputs).items():
-        pairs = max(2, round(len(i) * WINDOW_SHARE)) if side == "left" else len(i)
-        rows = _in_episode(getattr(inputs, side), inputs.step_episodes[step])
-        outputs = pair_logits(tower, _of_tower(params, side), *rows, i, j, pairs * tower.positions)
-        logits.append(outputs[0])
-        fitted.append(outputs[1])
-    return jnp.stack(logits), fitted[0]
+def factorise(settings: NmfSettings, key: jax.Array, inputs: Inputs) -> tuple[jax.Array, jax.Array]:
+    """X (episodes + 1, miRNAs, rank) and Y (episodes + 1, diseases, rank).
+
+    Every episode starts from the last one's solution, so that a factor means the same in all.
+    """
+    last = len(inputs.to_factorise[0]) - 1
+
+    def problem(episode: jax.Array | int) -> nmf.Problem:
+        return settings.problem([jnp.asarray(own)[episode].astype(jnp.float32) for own in inputs.to_factorise])
+
+    def solve(start: nmf.Factors, episode: jax.Array) -> tuple[nmf.Factors, tuple[jax.Array, jax.Array]]:
+        factors, _ = nmf.converge(start, problem(episode), settings.max_steps, settings.tolerance)
+        return jax.tree.map(partial(jnp.where, episode == last), factors, start), (factors.x, factors.y)
+
+    return jax.lax.scan(solve, nmf.initialise(key, problem(last), settings.rank), jnp.arange(last + 1), reverse=True)[1]
+
+
+def scaled(factors: jax.Array) -> jax.Array:
+    """(episodes, n, rank) as the right tower reads them: with the last episode's spread as their unit."""
+    spread = factors[-1].std()
+    return factors / jnp.where(spread > 0, spread, 1)
 
 
 def starting_params(settings: CnnmdaSettings, key: jax.Array, inputs: Inputs) -> Params:
@@ -181,23 +167,35 @@ def starting_params(settings: CnnmdaSettings, key: jax.Array, inputs: Inputs) ->
 
 
 def fit(settings: CnnmdaSettings, key: jax.Array, inputs: Inputs) -> State:
+    nmf_key, towers_key = jax.random.split(key)
+    return fit_towers(settings, towers_key, inputs, factorise(settings.nmf, nmf_key, inputs))
+
+
+def fit_towers(settings: CnnmdaSettings, key: jax.Array, inputs: Inputs, factors: tuple[jax.Array, jax.Array]) -> State:
     labels = jnp.arange(inputs.batches.shape[-1]) % 2 == 0
+    rows = {"left": inputs.left, "right": tuple(jax.vmap(distinct_rows)(scaled(own)) for own in factors)}
 
     def loss(params: Params, _: jax.Array, step: jax.Array) -> jax.Array:
-        logits, counted = batch_logits(settings, params, inputs, step)
-        weights = 2 * inputs.weights[step] * counted
+        episode, pairs = inputs.step_episodes[step], inputs.batches[step]
+        logits = [
+            pair_logits(tower, _of_tower(params, side), *_in_episode(rows[side], episode), *pairs)
+            for side, tower in _towers(settings, inputs).items()
+        ]
         # The towers share no parameter, so the sum trains each on its own cross-entropy.
-        return jnp.sum(optax.sigmoid_binary_cross_entropy(logits, labels) * weights) / counted.sum()
+        losses = optax.sigmoid_binary_cross_entropy(jnp.stack(logits), labels).sum(axis=0)
+        return jnp.mean(2 * inputs.weights[step] * losses)
 
     params = starting_params(settings, key, inputs)
     params, losses = train(key, params, loss, settings.steps, settings.learning_rate, settings.weight_decay)
-    return {"params": params, "losses": losses}
+    return {"params": params, "losses": losses, "x": factors[0][-1], "y": factors[1][-1]}
 
 
 def score(settings: CnnmdaSettings, state: State, inputs: Inputs) -> jax.Array:
     """Each tower's probabilities, (2, miRNAs, diseases)."""
+    right = tuple(distinct_rows(scaled(state[name][None])[0]) for name in "xy")
+    rows = {"left": _in_episode(inputs.left, -1), "right": right}
     logits = [
-        grid_logits(tower, _of_tower(state["params"], side), *_in_episode(getattr(inputs, side), -1))
+        grid_logits(tower, _of_tower(state["params"], side), *rows[side])
         for side, tower in _towers(settings, inputs).items()
     ]
     return jax.nn.sigmoid(jnp.stack(logits))[:, inputs.places[0]][:, :, inputs.places[1]]
@@ -214,5 +212,10 @@ CNNMDA = ModelDefinition(
         "cnnmda.steps": 20,
         "cnnmda.views": 2,
     },
-    paper={"protocol.features": "all_known", "cnnmda.learning_rate": 3e-2, "cnnmda.weight_decay": 0.0},
+    paper={
+        "protocol.features": "all_known",
+        "cnnmda.steps": 400,
+        "cnnmda.learning_rate": 3e-2,
+        "cnnmda.weight_decay": 0.0,
+    },
 )

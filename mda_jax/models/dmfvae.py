@@ -10,6 +10,7 @@ import numpy as np
 import optax
 from scipy.linalg import orthogonal_procrustes
 
+from mda_jax import compilation
 from mda_jax.errors import InputError
 from mda_jax.models.contract import Model, ModelDefinition, State, Training
 from mda_jax.models.episodes import UNKNOWN, Episodes, episodes_setting, plan_episodes, sampling_chances
@@ -20,6 +21,7 @@ from mda_jax.nn.training import MOST_BATCH, MOST_STEPS, MOST_UNITS, Array, Param
 from mda_jax.nn.vae import Vae, fit_vae
 from mda_jax.settings import Settings, setting
 from mda_jax.similarity.easnn import easnn
+from mda_jax.threads import thread_map
 
 
 @dataclass(frozen=True)
@@ -27,10 +29,10 @@ class VaeSettings(Settings):
     """The paper is silent on all of these."""
 
     hidden_sizes: tuple[int, ...] = setting((256,), "Units in each layer of the encoder.", low=1, high=MOST_UNITS)
-    steps: int = setting(500, "Training steps.", low=1, high=MOST_STEPS)
+    steps: int = setting(120, "Training steps.", low=1, high=MOST_STEPS)
     batch_size: int = setting(128, "Profiles in a step.", low=1, high=MOST_BATCH)
-    learning_rate: float = setting(3e-3, "Adam's peak rate.")
-    kl_weight: float = setting(0.5, "The weight of the KL divergence.", low=0)
+    learning_rate: float = setting(8e-3, "Adam's peak rate.")
+    kl_weight: float = setting(0.1, "The weight of the KL divergence.", low=0)
 
 
 @dataclass(frozen=True)
@@ -39,8 +41,8 @@ class Node2vecSettings(Settings):
 
     p: float = setting(1.0, "A step back is weighted by 1 / p.")
     q: float = setting(1.0, "A step away is weighted by 1 / q.")
-    walks: int = setting(15, "Walks from each node.", low=1, high=10_000)
-    length: int = setting(20, "Nodes in a walk.", low=2, high=10_000)
+    walks: int = setting(8, "Walks from each node.", low=1, high=10_000)
+    length: int = setting(10, "Nodes in a walk.", low=2, high=10_000)
     window: int = setting(1, "The skip-gram's context on each side.", low=1, high=10_000)
     epochs: int = setting(1, "The skip-gram's passes over the walks.", low=1, high=1000)
 
@@ -62,16 +64,27 @@ class DmfvaeSettings(Settings):
     dropout: float = setting(0.5, "The share of them dropped in training.", low=0, high=0.99)
     # The paper is silent on the rest.
     attention_size: int = setting(8, "Units inside the attention.", low=1, high=MOST_UNITS)
-    steps: int = setting(400, "The classifier's training steps.", low=1, high=MOST_STEPS)
-    tile: int = setting(96, "A step trains on all pairs of this many miRNAs and diseases.", low=1, high=2048)
+    steps: int = setting(200, "The classifier's training steps.", low=1, high=MOST_STEPS)
+    tile: int = setting(128, "A step trains on all pairs of this many miRNAs and diseases.", low=1, high=2048)
     learning_rate: float = setting(3e-2, "AdamW's peak rate.")
     weight_decay: float = setting(0.0, "AdamW's decay.", low=0)
     episodes: int = episodes_setting()
 
+    @property
+    def sizes(self) -> dict[str, int]:
+        """Of each kind of feature, in the classifier's order."""
+        sizes = {"latent": self.latent_size, "embedding": self.embedding_size}
+        return {kind: size for kind, size in sizes.items() if self.features in (kind, "both")}
+
+    @property
+    def n_features(self) -> int:
+        return sum(self.sizes.values())
+
 
 class Inputs(NamedTuple):
-    mirnas: Array  # (episodes + 1, miRNAs, features); the last entry is for scoring.
-    diseases: Array  # (episodes + 1, diseases, features)
+    # The features that `prepare` makes, (episodes + 1, n, features). The last entry is for scoring.
+    mirnas: Array
+    diseases: Array
     episode_of: Array  # (miRNAs, diseases)
     class_weights: Array  # (2,): of an unknown pair and of a known one.
     tiles: Array  # (steps, 2, tile): each step trains on all pairs of these miRNAs and diseases.
@@ -79,8 +92,7 @@ class Inputs(NamedTuple):
 
 
 def build(settings: DmfvaeSettings) -> Model:
-    n_features = {"latent": settings.latent_size, "embedding": settings.embedding_size}
-    if classifier(settings).positions(n_features.get(settings.features, sum(n_features.values()))) < 1:
+    if classifier(settings).positions(settings.n_features) < 1:
         raise InputError("DMFVAE's features are too few for its dmfvae.layers, kernel_width and pool_width.")
     return Model(partial(prepare, settings), partial(fit, settings), partial(score, settings), threshold=0.5)
 
@@ -100,12 +112,14 @@ def classifier(settings: DmfvaeSettings) -> AttentionCnn:
 
 def prepare(settings: DmfvaeSettings, training: Training) -> Inputs:
     episodes = plan_episodes(training, settings.episodes)
-    blocks = []
+    blocks = [np.zeros((len(episodes.visible), sum(training.data.shape), 0), np.float32)]
     key: tuple[object, ...]
-    if settings.features != "embedding":
-        key = ("latents", settings.episodes, settings.latent_size, settings.vae)
-        blocks.append(training.stages.once(key, lambda: _latents(settings, training, episodes)))
-    if settings.features != "latent":
+    if "latent" in settings.sizes and training.loss_mask is not None:
+        # VAEs of all known pairs serve every fold, so they are trained once here instead of in each `fit`.
+        key = ("latents", settings.latent_size, settings.vae)
+        encode, known = compilation.jit(partial(latents, settings)), training.data.known[None]
+        blocks.append(training.stages.once(key, lambda: np.hstack(encode(jax.random.key(training.seed), known))))
+    if "embedding" in settings.sizes:
         key = ("embeddings", settings.episodes, settings.embedding_size, settings.easnn, settings.node2vec)
         blocks.append(training.stages.once(key, lambda: _embeddings(settings, training, episodes)))
     features = np.concatenate(blocks, axis=-1)
@@ -132,41 +146,36 @@ def _draw_tiles(settings: DmfvaeSettings, training: Training) -> tuple[np.ndarra
     return np.stack(tiles, axis=1), np.stack(weights, axis=1, dtype=np.float32)
 
 
-@partial(jax.jit, static_argnames=("vae", "settings"))
-def _encode(key: jax.Array, vae: Vae, settings: VaeSettings, stack: jax.Array) -> jax.Array:
-    """Fit on the last profiles, and give the posterior means of all: (episodes + 1, n, latent)."""
-    params, _ = fit_vae(
-        key, vae, stack[-1], settings.steps, settings.batch_size, settings.learning_rate, settings.kl_weight
-    )
-    return jax.lax.map(lambda known: vae.apply(params, known.astype(jnp.float32), method=Vae.encode)[0], stack)
+def latents(settings: DmfvaeSettings, key: jax.Array, visible: jax.Array) -> list[jax.Array]:
+    """(episodes + 1, miRNAs, diseases) -> (episodes + 1, n, latent) for each side.
 
-
-def _latents(settings: DmfvaeSettings, training: Training, episodes: Episodes) -> np.ndarray:
-    """(episodes + 1, miRNAs + diseases, latent), from one VAE on the rows and one on the columns."""
-    stack, sides = np.stack(episodes.visible), []
-    for key, profiles in zip(
-        jax.random.split(jax.random.key(training.seed)), (stack, stack.swapaxes(1, 2)), strict=True
-    ):
-        vae = Vae(profiles.shape[-1], settings.latent_size, settings.vae.hidden_sizes)
-        sides.append(_standardised(np.asarray(_encode(key, vae, settings.vae, profiles))))
-    return np.concatenate(sides, axis=1)
+    One VAE is fitted on the last matrix's rows and one on its columns. A latent is a posterior mean.
+    """
+    own, sides = settings.vae, []
+    for side_key, stack in zip(jax.random.split(key), (visible, visible.swapaxes(1, 2)), strict=True):
+        vae = Vae(stack.shape[-1], settings.latent_size, own.hidden_sizes)
+        params, _ = fit_vae(side_key, vae, stack[-1], own.steps, own.batch_size, own.learning_rate, own.kl_weight)
+        encode = partial(vae.apply, params, method=Vae.encode)
+        sides.append(_standardised(jax.lax.map(encode, stack)[0]))
+    return sides
 
 
 def _embeddings(settings: DmfvaeSettings, training: Training, episodes: Episodes) -> np.ndarray:
     """(episodes + 1, miRNAs + diseases, embedding)."""
     walk = settings.node2vec
 
-    def all_walks() -> list[np.ndarray]:
-        rng, walks = np.random.default_rng(training.seed), []
-        for known in episodes.visible:
-            graph = easnn(known, *similarities(training, known, with_sd2=True)) if settings.easnn else known
-            walks.append(bipartite_walks(rng, graph.astype(np.float32), walk.walks, walk.length, walk.p, walk.q))
-        return walks
+    def walks_of(episode: int) -> np.ndarray:
+        known, rng = episodes.visible[episode], np.random.default_rng([training.seed, episode])
+        graph = easnn(known, *similarities(training, known, with_sd2=True)) if settings.easnn else known
+        return bipartite_walks(rng, graph.astype(np.float32), walk.walks, walk.length, walk.p, walk.q)
 
-    stack = [
-        skip_gram(walks, sum(training.data.shape), settings.embedding_size, walk.window, walk.epochs, training.seed)
-        for walks in training.stages.once(("walks", settings.episodes, settings.easnn, walk), all_walks)
-    ]
+    # Each starts afresh: any other episode's vectors have seen the pairs that this one hides.
+    def embed(episode: int) -> np.ndarray:
+        key = ("walks", settings.episodes, settings.easnn, walk, episode)
+        walks, n_nodes = training.stages.once(key, lambda: walks_of(episode)), sum(training.data.shape)
+        return skip_gram(walks, n_nodes, settings.embedding_size, walk.window, walk.epochs, training.seed)
+
+    stack = list(thread_map(embed, range(len(episodes.visible))))
     # An embedding is defined only up to a rotation, so each is turned to face the last.
     aligned = np.stack([vectors @ orthogonal_procrustes(vectors, stack[-1])[0] for vectors in stack])
     return np.concatenate(
@@ -174,9 +183,9 @@ def _embeddings(settings: DmfvaeSettings, training: Training, episodes: Episodes
     )
 
 
-def _standardised(stack: np.ndarray) -> np.ndarray:
+def _standardised(stack: Array) -> Array:
     centred = stack - stack[-1].mean(axis=0)
-    return centred / np.maximum(centred[-1].std(axis=0), 1e-6)  # 0/0 if all entities are alike.
+    return centred / centred[-1].std(axis=0).clip(min=1e-6)  # 0/0 if all entities are alike.
 
 
 def starting_params(settings: DmfvaeSettings, key: jax.Array, inputs: Inputs) -> Params:
@@ -193,7 +202,23 @@ def damp_common_mode(kernel: jax.Array, filters: int) -> jax.Array:
     return (by_position - 0.95 * by_position.mean(axis=1, keepdims=True)).reshape(kernel.shape)
 
 
+def with_latents(settings: DmfvaeSettings, key: jax.Array, inputs: Inputs) -> Inputs:
+    """The inputs with all their features."""
+    if inputs.mirnas.shape[-1] == settings.n_features:
+        return inputs
+    last = len(inputs.mirnas) - 1
+    hidden = jnp.append(jnp.arange(last), UNKNOWN)  # The last hides nothing.
+    visible = (inputs.episode_of >= 0) & (inputs.episode_of != hidden[:, None, None])
+    mirnas, diseases = latents(settings, key, visible)
+    return inputs._replace(mirnas=jnp.dstack([mirnas, inputs.mirnas]), diseases=jnp.dstack([diseases, inputs.diseases]))
+
+
 def fit(settings: DmfvaeSettings, key: jax.Array, inputs: Inputs) -> State:
+    vae_key, classifier_key = jax.random.split(key)
+    return fit_classifier(settings, classifier_key, with_latents(settings, vae_key, inputs))
+
+
+def fit_classifier(settings: DmfvaeSettings, key: jax.Array, inputs: Inputs) -> State:
     network, count = classifier(settings), max(1, len(inputs.mirnas) - 1)
 
     def damped(params: Params) -> Params:
@@ -212,26 +237,36 @@ def fit(settings: DmfvaeSettings, key: jax.Array, inputs: Inputs) -> State:
 
     params = starting_params(settings, key, inputs)
     params, losses = train(key, params, loss, settings.steps, settings.learning_rate, settings.weight_decay)
-    return {"params": damped(params), "losses": losses}
+    return {"params": damped(params), "losses": losses, "mirnas": inputs.mirnas[-1], "diseases": inputs.diseases[-1]}
 
 
 def score(settings: DmfvaeSettings, state: State, inputs: Inputs) -> jax.Array:
-    return jax.nn.sigmoid(classifier(settings).apply(state["params"], inputs.mirnas[-1], inputs.diseases[-1]))
+    return jax.nn.sigmoid(classifier(settings).apply(state["params"], state["mirnas"], state["diseases"]))
 
 
 DMFVAE = ModelDefinition(
     "dmfvae",
     build,
     DmfvaeSettings,
-    quick={"dmfvae.vae.steps": 20, "dmfvae.node2vec.walks": 2, "dmfvae.steps": 30, "dmfvae.views": 2},
+    quick={
+        "dmfvae.vae.steps": 20,
+        "dmfvae.node2vec.walks": 2,
+        "dmfvae.steps": 30,
+        "dmfvae.tile": 96,
+        "dmfvae.views": 2,
+    },
     # Features that have seen the test pairs pay the more, the longer they are trained.
     paper={
         "protocol.features": "all_known",
         "protocol.repeats": 10,
         "dmfvae.vae.steps": 3000,
+        "dmfvae.vae.learning_rate": 3e-3,
+        "dmfvae.vae.kl_weight": 0.5,
         "dmfvae.node2vec.walks": 40,
+        "dmfvae.node2vec.length": 20,
         "dmfvae.node2vec.epochs": 2,
         "dmfvae.steps": 1000,
+        "dmfvae.tile": 96,
         "dmfvae.learning_rate": 5e-2,
     },
 )

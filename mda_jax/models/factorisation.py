@@ -1,11 +1,12 @@
 """The NMF's settings and inputs, for CNNMDA and for the `nmf` baseline."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from mda_jax.nn import nmf
-from mda_jax.nn.training import MOST_STEPS, MOST_UNITS
+from mda_jax.nn.training import MOST_STEPS, MOST_UNITS, Array
 from mda_jax.settings import Settings, setting
 from mda_jax.similarity.integrated import Similarities
 from mda_jax.similarity.profiles import nearest_neighbours
@@ -23,11 +24,12 @@ class NmfSettings(Settings):
     max_steps: int = setting(300, "The most updates.", low=1, high=MOST_STEPS)
     tolerance: float = setting(1e-4, "Stop when an update lowers the objective by less than this share.", low=0)
 
+    def problem(self, matrices: Sequence[Array]) -> nmf.Problem:
+        """From the result of `nmf_matrices`."""
+        return nmf.Problem._make([*matrices, self.alpha, self.beta, self.lambda_mirna, self.lambda_disease, None])
 
-def nmf_problem(settings: NmfSettings, known: np.ndarray, similarity: Similarities) -> nmf.Problem:
-    graphs = [nearest_neighbours(matrix, settings.neighbours) for matrix in similarity]
-    weights = settings.alpha, settings.beta, settings.lambda_mirna, settings.lambda_disease
-    symmetric = [(graph | graph.T).astype(np.float32) for graph in graphs]  # Or the Laplacian identity fails.
-    return nmf.with_sparse_copies(
-        nmf.Problem(known.astype(np.float32), *similarity, symmetric[0], symmetric[1], *weights)
-    )
+
+def nmf_matrices(neighbours: int, known: np.ndarray, similarity: Similarities) -> tuple[np.ndarray, ...]:
+    """The associations, the two similarities and the two graphs."""
+    graphs = (nearest_neighbours(matrix, neighbours) for matrix in similarity)
+    return known, *similarity, *(graph | graph.T for graph in graphs)  # Symmetric, or the Laplacian identity fails.

@@ -9,6 +9,7 @@ from flax.serialization import to_state_dict
 from flax.traverse_util import flatten_dict, unflatten_dict
 from threadpoolctl import threadpool_limits
 
+from mda_jax import compilation
 from mda_jax.data.dataset import Dataset
 from mda_jax.models.contract import Inputs, Model, State
 
@@ -27,7 +28,7 @@ def output_from(model: Model, weights: Weights, data: Dataset) -> np.ndarray:
     with threadpool_limits(1, "blas"):
         inputs = model.prepare_scoring(data) if model.prepare_scoring else _as_tuples(saved["inputs"])
     with jax.default_matmul_precision("float32"):
-        return np.asarray(jax.jit(model.score)(saved.get("state", {}), inputs))
+        return np.asarray(compilation.jit(model.score)(saved.get("state", {}), inputs))
 
 
 def _as_tuples(tree: Any) -> Any:

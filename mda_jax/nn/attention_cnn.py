@@ -1,13 +1,14 @@
 """The fast path of `DmfvaeClassifier`: the same function and parameters, for a whole tile of pairs."""
 
 import math
+from functools import reduce
 
 import flax.linen as nn
 import jax
 import jax.numpy as jnp
 
 from mda_jax.nn.dmfvae import ClassifierShape
-from mda_jax.nn.layers import Weights, dense
+from mda_jax.nn.layers import Weights, batched_product, dense, larger
 from mda_jax.nn.tiles import by_column_tiles
 
 _SCORING_TILE_PAIRS = 16_384
@@ -39,21 +40,23 @@ class AttentionCnn(ClassifierShape):
             for features, kernel in zip((mirnas, diseases), kernels.reshape(*shape, -1), strict=True)
         )
 
-        squeeze, excite = dense(self.attention_size, "squeeze"), dense(self.filters, "excite")
-        output = dense(1, "output")
+        output_kernel, output_bias = Weights(name="output")(self.dense_size, 1)
         if self.attention:
+            squeeze = dense(self.attention_size, "squeeze")
             mirna_mean, disease_mean = squeeze(mirna_mean) / 2, squeeze(disease_mean) / 2
+            excite, excite_bias = Weights(name="excite")(self.attention_size, self.filters)
 
         def logits(columns: jax.Array | slice) -> jax.Array:
             if self.attention:
-                gate = nn.sigmoid(excite(nn.relu(mirna_mean[:, None] + disease_mean[columns])))
+                squeezed = nn.relu(mirna_mean[:, None] + disease_mean[columns])
+                gate = nn.sigmoid(batched_product(squeezed, excite) + excite_bias)
                 hidden = gate @ mirna_table + jnp.einsum("mdc,dch->mdh", gate, disease_table[columns])
             else:
                 hidden = mirna_table.sum(axis=1)[:, None] + disease_table[columns].sum(axis=1)
             hidden = nn.relu(hidden + dense_bias)
             if dropout_key is not None and self.dropout:
                 hidden *= self._dropout_mask(dropout_key, *hidden.shape[:2])
-            return output(hidden)[..., 0]
+            return hidden @ output_kernel[:, 0] + output_bias
 
         if at_once:
             return logits(slice(None))
@@ -72,15 +75,28 @@ class AttentionCnn(ClassifierShape):
             groups = groups.reshape(-1, _SCORING_ENTITIES, features.shape[1])
             tables = jax.lax.map(lambda group: self._entity_tables(convolutions, group, dense_kernel, True), groups)
             return jax.tree.map(lambda table: jax.lax.collapse(table, 0, 2)[: len(features)], tables)
-        pooled = features[..., None]
+        pooled = features[None]  # Channels first, as the table's product wants them.
         for kernel, bias in convolutions:
-            width = pooled.shape[1] - self.kernel_width + 1
-            # As a matrix product: XLA's convolution gradient is very slow inside a loop on a CPU.
-            patches = jnp.concatenate([pooled[:, at : at + width] for at in range(self.kernel_width)], axis=-1)
-            maps = nn.relu(patches @ kernel.reshape(-1, self.filters) + bias)
-            kept = width // self.pool_width
-            pooled = maps[:, : kept * self.pool_width].reshape(len(maps), kept, self.pool_width, -1).max(axis=2)
-        return maps.mean(axis=1), jnp.einsum("npc,cph->nch", pooled, dense_kernel)
+            width = pooled.shape[-1] - self.kernel_width + 1
+            kept, rest = divmod(width, self.pool_width)
+            # One map for each place in a pooling window, and one of the positions that pooling leaves over.
+            maps = [self._convolve(kernel, bias, pooled, at, kept, self.pool_width) for at in range(self.pool_width)]
+            total = reduce(jnp.add, maps).sum(axis=-1)
+            if rest:
+                total += self._convolve(kernel, bias, pooled, width - rest, rest, 1).sum(axis=-1)
+            pooled = reduce(larger, maps)
+        return total.T / width, (pooled @ dense_kernel).swapaxes(0, 1)
+
+    def _convolve(
+        self, kernel: jax.Array, bias: jax.Array, maps: jax.Array, start: int, count: int, stride: int
+    ) -> jax.Array:
+        """(channels, n, positions) -> (filters, n, `count`), activated.
+
+        As a matrix product: XLA's convolution gradient is very slow inside a loop on a CPU.
+        """
+        taps = [maps[..., at : at + count * stride : stride] for at in range(start, start + self.kernel_width)]
+        patches = jnp.concatenate([*taps, jnp.ones_like(taps[0][:1])])
+        return nn.relu(jnp.tensordot(jnp.vstack([kernel.reshape(-1, self.filters), bias]).T, patches, 1))
 
     def _dropout_mask(self, key: jax.Array, n_mirnas: int, n_diseases: int) -> jax.Array:
         """One mask for each diagonal of the tile: drawing one for each pair would cost more than the network."""

@@ -1,5 +1,7 @@
 """node2vec (Grover and Leskovec 2016) on a weighted bipartite graph."""
 
+import tempfile
+
 import numpy as np
 from scipy import sparse
 
@@ -39,18 +41,12 @@ def skip_gram(walks: np.ndarray, n_nodes: int, size: int, window: int, epochs: i
 
     vectors = np.zeros((n_nodes, size), np.float32)
     if len(walks):
-        # Lists of strings, as gensim takes integers for positions; one worker, to be repeatable.
-        sentences = np.array([str(node) for node in range(n_nodes)], object)[walks].tolist()
-        model = Word2Vec(
-            sentences,
-            vector_size=size,
-            window=window,
-            min_count=1,
-            sg=1,
-            workers=1,
-            epochs=epochs,
-            seed=seed,
-            sample=0,
-        )
+        model = Word2Vec(vector_size=size, window=window, min_count=1, sg=1, sample=0, seed=seed, workers=1)
+        model.build_vocab_from_freq({str(node): n for node, n in enumerate(np.bincount(walks.ravel()).tolist())})
+        # From a file, since gensim holds the interpreter's lock while it reads lists. One worker is repeatable.
+        words = np.array([f"{node} ".rjust(len(str(n_nodes)) + 1) for node in range(n_nodes)], bytes)
+        with tempfile.TemporaryDirectory() as folder:
+            np.insert(words[walks].view("S1"), walks.shape[1] * words.itemsize, b"\n", axis=1).tofile(f"{folder}/walks")
+            model.train(corpus_file=f"{folder}/walks", total_examples=len(walks), total_words=walks.size, epochs=epochs)
         vectors[list(map(int, model.wv.index_to_key))] = model.wv.vectors
     return vectors

@@ -4,16 +4,17 @@ A pair's input is its miRNA's row over its disease's row. Association rows are s
 most entities show the same few patterns, and most pairs share their window with other pairs.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import jax
 import jax.numpy as jnp
 import numpy as np
 
-from mda_jax.nn.towers import MARGIN, STRIDE, WINDOW, Tower
+from mda_jax.nn.towers import COSTLY, MARGIN, STRIDE, WINDOW, Tower
 from mda_jax.nn.training import Array, Params
 
-_CHUNK = 2048  # Windows at a time in scoring: their activations stay in the cache.
+_CHUNK = 1024  # Windows at a time: their activations stay in the cache.
 
 
 class Rows(NamedTuple):
@@ -26,12 +27,22 @@ class Rows(NamedTuple):
     own_column: Array
 
 
+def _padding(width: int) -> list[tuple[int, int]]:
+    return [(0, 0), (MARGIN, STRIDE * (width // STRIDE - 1) + WINDOW - MARGIN - width)]
+
+
+def distinct_rows(values: jax.Array) -> Rows:
+    """For dense `values` (entities, width), which share no windows. Unlike `make_rows`, it can be traced."""
+    n, width = values.shape
+    twin = jnp.broadcast_to(jnp.arange(n)[:, None], (n, width // STRIDE))
+    return Rows(jnp.pad(values, _padding(width)), twin, jnp.full(n, -1))
+
+
 def make_rows(values: Array, own_column: np.ndarray | None = None) -> Rows:
     """Index `values` (entities, width) on the host."""
     n, positions = len(values), values.shape[1] // STRIDE
     own_column = np.full(n, -1) if own_column is None else own_column
-    after = STRIDE * (positions - 1) + WINDOW - MARGIN - values.shape[1]
-    padded = np.pad(values.astype(np.float32), [(0, 0), (MARGIN, after)])
+    padded = np.pad(values.astype(np.float32), _padding(values.shape[1]))
 
     bits = padded.view(np.uint32)
     windows = np.lib.stride_tricks.sliding_window_view((bits ^ bits >> 16).astype(np.uint64), WINDOW, axis=1)
@@ -60,27 +71,32 @@ def _windows(top: Rows, bottom: Rows, i: jax.Array, j: jax.Array, positions: jax
     return jnp.stack([cut(top, i, bottom.own_column[j]), cut(bottom, j, top.own_column[i])], axis=1)
 
 
-def pair_logits(
-    tower: Tower, params: Params, top: Rows, bottom: Rows, i: jax.Array, j: jax.Array, budget: int
-) -> tuple[jax.Array, jax.Array]:
-    """The log-odds of the pairs (`i`, `j`), each (pairs,), from at most `budget` windows.
-
-    Also returns which pairs fitted in the budget, (pairs,) bool: always the first ones. The others'
-    log-odds mean nothing. A budget of pairs x positions fits them all.
-    """
+def pair_logits(tower: Tower, params: Params, top: Rows, bottom: Rows, i: jax.Array, j: jax.Array) -> jax.Array:
+    """The log-odds of the pairs (`i`, `j`), each (pairs,)."""
     top, bottom, i, j = jax.tree.map(jnp.asarray, (top, bottom, i, j))
+
+    def shares(cells: jax.Array) -> jax.Array:
+        pairs, positions = jnp.divmod(cells, tower.positions)
+        return tower.apply(params, _windows(top, bottom, i[pairs], j[pairs], positions), positions)
+
+    cells = jnp.arange(len(i) * tower.positions)
+    if len(cells) <= _CHUNK:
+        return shares(cells).reshape(len(i), -1).sum(axis=1)
+
     kinds = top.twin[i] * len(bottom.twin) + bottom.twin[j]
     order = jnp.arange(len(i))
     first = jnp.where(kinds[:, None] == kinds, order[:, None], len(i)).min(axis=1)
-    is_new = first == order[:, None]
-    slots = (jnp.cumsum(is_new.ravel()) - 1).reshape(is_new.shape)
-    wanted = jnp.where(is_new, slots, budget).ravel()
-    pairs, positions = jnp.divmod(
-        jnp.zeros(budget, int).at[wanted].set(jnp.arange(wanted.size), mode="drop"), tower.positions
-    )
-    shares = tower.apply(params, _windows(top, bottom, i[pairs], j[pairs], positions), positions)
-    logits = jnp.take(shares, jnp.take_along_axis(slots, first, axis=0), mode="clip").sum(axis=1)
-    return logits, slots[:, -1] < budget
+    is_new = (first == order[:, None]).ravel()
+    slots, n_chunks = jnp.cumsum(is_new) - 1, -(-len(cells) // _CHUNK)
+    distinct = jnp.full(n_chunks * _CHUNK, -1).at[jnp.where(is_new, slots, n_chunks * _CHUNK)].set(cells, mode="drop")
+
+    # A loop that ended with the distinct windows would have no gradient, so the empty chunks are skipped.
+    @partial(jax.checkpoint, prevent_cse=False, policy=jax.checkpoint_policies.save_only_these_names(COSTLY))
+    def chunk_shares(cells: jax.Array) -> jax.Array:
+        return jax.lax.cond(cells[0] < 0, lambda _: jnp.zeros(_CHUNK), shares, jnp.maximum(cells, 0))
+
+    table = jax.lax.map(chunk_shares, distinct.reshape(n_chunks, _CHUNK)).ravel()
+    return table[jnp.take_along_axis(slots.reshape(first.shape), first, axis=0)].sum(axis=1)
 
 
 def grid_logits(tower: Tower, params: Params, top: Rows, bottom: Rows) -> jax.Array:

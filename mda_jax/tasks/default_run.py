@@ -29,10 +29,12 @@ def default_run() -> Prediction:
     """The prediction of `--config=predict`, trained now if it is not in the cache."""
     folder = default_folder()
     if not (folder / MANIFEST).exists():
-        from mda_jax.config import Config, make_config  # These import JAX.
+        from mda_jax import compilation  # These import JAX.
+        from mda_jax.config import Config, make_config
         from mda_jax.tasks import predict
 
         _log.warning("Training on all of HMDD. It takes about a minute, once; the run is kept in %s", folder)
+        compilation.set_defaults()
         folder.parent.mkdir(parents=True, exist_ok=True)
         # Built aside and moved in whole, so that an interrupted or simultaneous training leaves nothing in the way.
         with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:

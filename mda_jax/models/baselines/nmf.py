@@ -3,14 +3,15 @@
 import jax
 
 from mda_jax.models.contract import Model, ModelDefinition, State, Training
-from mda_jax.models.factorisation import NmfSettings, nmf_problem
+from mda_jax.models.factorisation import NmfSettings, nmf_matrices
 from mda_jax.models.similarities import training_similarities
 from mda_jax.nn import nmf
 
 
 def build(settings: NmfSettings) -> Model:
     def prepare(training: Training) -> nmf.Problem:
-        return nmf_problem(settings, training.data.known, training_similarities(training))
+        matrices = nmf_matrices(settings.neighbours, training.data.known, training_similarities(training))
+        return nmf.with_sparse_copies(settings.problem(matrices))
 
     def fit(key: jax.Array, problem: nmf.Problem) -> State:
         start = nmf.initialise(key, problem, settings.rank)
