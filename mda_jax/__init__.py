@@ -12,10 +12,11 @@ if TYPE_CHECKING:
     from mda_jax.analysis.prediction import Prediction, load_run
     from mda_jax.analysis.reports import known
     from mda_jax.analysis.screens import prioritise
-    from mda_jax.api import Evaluation, cross_validate, fit, save_run
+    from mda_jax.api import cross_validate, embeddings, fit, save_run
     from mda_jax.data.dataset import Dataset
     from mda_jax.errors import InputError, TrainingError
     from mda_jax.readers.loading import from_array, from_frame, load_dataset
+    from mda_jax.report.evaluation import Evaluation, compare
     from mda_jax.report.figures import plot_shortlist
     from mda_jax.tasks.default_run import default_run
 
@@ -26,8 +27,10 @@ __all__ = [
     "Prediction",
     "Shortlist",
     "TrainingError",
+    "compare",
     "cross_validate",
     "default_run",
+    "embeddings",
     "enrich",
     "explain",
     "fit",
@@ -50,7 +53,7 @@ _HOMES = (
         f"analysis.{name}"
         for name in ("prediction", "answers", "enrichment", "reports", "explanation", "panels", "screens", "methods")
     ),
-    *("tasks.default_run", "readers.loading", "report.figures", "api"),
+    *("tasks.default_run", "readers.loading", "report.figures", "report.evaluation", "api"),
 )
 
 

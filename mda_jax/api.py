@@ -1,35 +1,37 @@
-"""The Python interface for training: cross-validate, fit and save.
+"""The Python interface for training: cross-validate, fit, embed and save.
 
 Settings are the config's keys, nested or dotted: `{"fusion.steps": 300}` or `{"fusion": {"steps": 300}}`.
 """
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from mda_jax import compilation
+from mda_jax.analysis.embeddings import Embedding, embeddings_of
 from mda_jax.analysis.prediction import Prediction
+from mda_jax.analysis.training import make_trainer
 from mda_jax.config import Config, make_config, override
 from mda_jax.data.dataset import Dataset
 from mda_jax.errors import InputError
 from mda_jax.evaluation.experiment import Candidate
 from mda_jax.evaluation.jobs import run_jobs
-from mda_jax.evaluation.summary import Summary, summarise
+from mda_jax.evaluation.record import Record
 from mda_jax.evaluation.tuning import Candidates, candidates_of, tuned
 from mda_jax.grids import combinations
 from mda_jax.models.function import from_function
 from mda_jax.models.registry import MODELS
-from mda_jax.report.tables import evaluation_tables
+from mda_jax.report.evaluation import Evaluation
 from mda_jax.runs import RunWriter
 from mda_jax.settings import section
 from mda_jax.tasks.predict import predict, with_evidence
 
 ScoreFunction = Callable[..., np.ndarray]  # Of a training `Dataset`, and any keyword arguments of a grid.
+Models = str | ScoreFunction | Sequence[str | ScoreFunction] | Mapping[str, ScoreFunction]
 Overrides = Mapping[str, Any] | None
 
 
@@ -39,27 +41,23 @@ def _config(arguments: Mapping[str, Any], settings: Overrides, variant: str) -> 
     return Config.read(override(config, settings or {}))
 
 
-@dataclass(frozen=True, repr=False)
-class Evaluation:
-    figures: Summary
-
-    @cached_property
-    def summary(self) -> dict[str, Any]:
-        """What a run saves as `metrics.json`."""
-        return self.figures.to_json()
-
-    def mean(self, model: str, metric: str) -> float:
-        """For instance `mean("fusion", "ranking.map")`."""
-        view, _, name = metric.partition(".")
-        return self.figures.models[model][view][name].mean
-
-    def __repr__(self) -> str:
-        return "\n".join([*map(str, evaluation_tables(self.figures)), *self.figures.caveats])
+def _names_and_functions(models: Models) -> tuple[list[str], dict[str, ScoreFunction]]:
+    listed = [models] if isinstance(models, str) or callable(models) else list(models)
+    if isinstance(models, Mapping):
+        names, functions = [], list(models.items())
+    else:
+        names = [model for model in listed if isinstance(model, str)]
+        functions = [(getattr(model, "__name__", "model"), model) for model in listed if not isinstance(model, str)]
+    if not all(callable(function) for _, function in functions):
+        raise InputError("A model is a registered one's name, or a function from training data to scores.")
+    if len(dict(functions)) < len(functions) or dict(functions).keys() & MODELS.keys():
+        raise InputError("Two models have one name. Rename a function, or pass a dictionary of names and functions.")
+    return names, dict(functions)
 
 
 def cross_validate(
     data: Dataset,
-    models: str | ScoreFunction | Sequence[str | ScoreFunction] | Mapping[str, ScoreFunction] = "fusion",
+    models: Models = "fusion",
     *,
     seed: int = 0,
     settings: Overrides = None,
@@ -75,20 +73,13 @@ def cross_validate(
     Each fold chooses among `grid`, and the setting `tune.grid`, on its own training pairs. A key is a model's
     setting, such as `knn.neighbours`, or a function's name and one of its keyword arguments.
     """
-    listed = [models] if isinstance(models, str) or callable(models) else list(models)
-    if isinstance(models, Mapping):
-        names, functions = [], list(models.items())
-    else:
-        names = [model for model in listed if isinstance(model, str)]
-        functions = [(getattr(model, "__name__", "model"), model) for model in listed if not isinstance(model, str)]
-    own = {name: from_function(name, function) for name, function in functions}
-    if len(own) < len(functions) or own.keys() & MODELS.keys():
-        raise InputError("Two models have one name. Rename a function, or pass a dictionary of names and functions.")
+    names, functions = _names_and_functions(models)
+    own = [from_function(*named) for named in functions.items()]
     config = _config({"model": ",".join(names) or "popularity", "seed": seed, "protocol": protocol}, settings, variant)
-    candidates = _candidates(config, dict(functions), grid or {})
-    experiment = tuned(config.experiment(data, *own.values()), candidates, config.tune, config.parallel)
+    candidates = _candidates(config, functions, grid or {})
+    experiment = tuned(config.experiment(data, *own), candidates, config.tune, config.parallel)
     [results] = run_jobs([experiment], config.parallel)
-    return Evaluation(summarise(results, experiment))
+    return Evaluation(Record.of(results, experiment))
 
 
 def _candidates(
@@ -110,23 +101,40 @@ def _candidates(
 
 def fit(
     data: Dataset,
-    model: str = "fusion",
+    model: Models = "fusion",
     *,
     seed: int = 0,
     settings: Overrides = None,
     variant: str = "",
     evidence: Sequence[str | os.PathLike[str]] = (),
 ) -> Prediction:
-    """Train on all known pairs. `evidence` are tables of your own pairs, to check candidates against."""
-    config = _config({"task": "predict", "model": model, "seed": seed}, settings, variant)
+    """Train one model on all known pairs. `evidence` are tables of your own pairs, to check candidates against."""
+    names, functions = _names_and_functions(model)
+    if len(names) + len(functions) != 1:
+        raise InputError("fit trains one model. Give one name or one function.")
+    config = _config({"task": "predict", "model": "".join(names) or "popularity", "seed": seed}, settings, variant)
+    [configured] = [from_function(*named) for named in functions.items()] or config.models
     tables = (*config.predict.evidence, *(os.fspath(path) for path in evidence))
     config = replace(config, predict=replace(config.predict, evidence=tables))
-    return predict(*with_evidence(data, config), config)
+    return predict(configured, *with_evidence(data, config), config)
+
+
+def embeddings(
+    source: Dataset | Prediction, model: str = "dmfvae", *, seed: int = 0, settings: Overrides = None
+) -> dict[str, Embedding]:
+    """DMFVAE's `latent` and `node2vec` vectors, or the `factors` of `nmf` or CNNMDA, with their names.
+
+    They are a `Prediction`'s own, or those of `model` trained on all of a `Dataset`.
+    """
+    if isinstance(source, Dataset):
+        [configured] = _config({"task": "predict", "model": model}, settings, "").models
+        source = make_trainer(configured, seed, balanced=True)(source)
+    return embeddings_of(source)
 
 
 def save_run(prediction: Prediction, folder: str | os.PathLike[str]) -> None:
     """Save a fitted model in a new folder that `load_run` and `mda-jax rank` can open."""
-    config = {"task": "predict", "model": prediction.model, prediction.model: prediction.settings}
+    config = {"task": "predict", "model": prediction.model, "settings": prediction.settings}
     with RunWriter(Path(folder), config, prediction.data.account.hashes) as writer:
         prediction.write(writer.path)
         writer.finish()

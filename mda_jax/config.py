@@ -39,7 +39,7 @@ class PredictSettings(Settings):
 @dataclass(frozen=True)
 class ScoreSettings(Settings):
     folder: str = setting("", "Where the tables of an outside model's scores are.")
-    name: str = setting("outside", "What to call that model.")
+    name: str = setting("outside", "What to call the model of a column named score.")
 
 
 @dataclass(frozen=True)

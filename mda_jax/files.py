@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 PARTIAL = ".partial-"
+FIGURE_SUFFIXES = (".pdf", ".svg", ".png")
 
 
 def sha256(path: Path) -> str:

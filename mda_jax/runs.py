@@ -101,7 +101,7 @@ class RunWriter:
                 )
 
     def has_job(self, name: str) -> bool:
-        return (self.path / _JOBS / f"{name}.json").exists()
+        return (_job_path(self.path, name)).exists()
 
     def wait_for_jobs(self, names: Collection[str]) -> None:
         """Until other hosts have saved theirs. If one of them dies, jax.distributed ends this process."""
@@ -109,11 +109,11 @@ class RunWriter:
             time.sleep(_SECONDS_BETWEEN_LOOKS)
 
     def load_job(self, name: str) -> dict[str, Any]:
-        return _read_json(self.path / _JOBS / f"{name}.json")
+        return _read_json(_job_path(self.path, name))
 
     def save_job(self, name: str, result: dict[str, Any]) -> None:
         (self.path / _JOBS).mkdir(exist_ok=True)
-        write_json(self.path / _JOBS / f"{name}.json", result, indent=None)
+        write_json(_job_path(self.path, name), result, indent=None)
 
     def finish(self, **facts: Any) -> None:
         for leftover in self.path.rglob(f"{PARTIAL}*"):
@@ -132,13 +132,14 @@ class RunWriter:
 class Run:
     """A finished run, opened for reading. Each file is checked against the manifest as it is read."""
 
-    def __init__(self, path: str | os.PathLike[str]) -> None:
+    def __init__(self, path: str | os.PathLike[str], config: str = "predict") -> None:
+        """`config` is the one to advise, if there is no run."""
         self.path = Path(path).expanduser()
         if not (self.path / MANIFEST).is_file():
             if (self.path / UNFINISHED).is_file():
                 raise InputError(f"The run in {self.path} has not finished. Repeat its command to carry on.")
             raise InputError(
-                f"There is no run in {self.path}. Make one: mda-jax --config=predict --workdir={self.path}"
+                f"There is no run in {self.path}. Make one: mda-jax --config={config} --workdir={self.path}"
             )
         self.manifest = _read_json(self.path / MANIFEST)
         self.version = version = self.manifest.get("format_version")
@@ -153,6 +154,9 @@ class Run:
     def json(self, name: str) -> dict[str, Any]:
         return _read_json(self._checked(name))
 
+    def job(self, name: str) -> dict[str, Any]:
+        return _read_json(_job_path(self.path, name))
+
     def arrays(self, name: str) -> dict[str, np.ndarray]:
         try:
             with np.load(self._checked(name), allow_pickle=False) as arrays:
@@ -165,6 +169,10 @@ class Run:
         if not path.is_file() or sha256(path) != self.manifest["files"].get(name):
             raise _damaged(path)
         return path
+
+
+def _job_path(folder: Path, name: str) -> Path:
+    return folder / _JOBS / f"{name}.json"
 
 
 def _damaged(path: Path) -> InputError:

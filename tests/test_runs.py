@@ -147,8 +147,8 @@ def test_processes_devices_and_hosts_agree(launch, tmp_path):
 
 
 def test_a_sweep_reuses_stages_and_equals_single_runs(cli, monkeypatch):
-    calls, embed = [], dmfvae._embeddings
-    monkeypatch.setattr(dmfvae, "_embeddings", lambda *arguments: calls.append(1) or embed(*arguments))
+    calls, embed = [], dmfvae._node2vec
+    monkeypatch.setattr(dmfvae, "_node2vec", lambda *arguments: calls.append(1) or embed(*arguments))
     short = *DMFVAE, "--config.protocol.folds=2"
     assert (
         cli(*short, "--config.task=sweep", "--config.sweep.grid=dmfvae.features=embedding,both", "--workdir=sweep")[0]

@@ -79,6 +79,8 @@ class Prediction:
         from mda_jax.models.registry import rebuild  # These import JAX, which a shortlist does without.
         from mda_jax.models.weights import output_from
 
+        if not self.weights():
+            raise InputError(f"{self.model} is a function, which a prediction does not keep. Call it on `data`.")
         model = rebuild(self.model, self.settings)
         return model.total(output_from(model, self.weights(), self.data))
 

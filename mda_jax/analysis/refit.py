@@ -7,9 +7,9 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from mda_jax.data.dataset import Dataset
-from mda_jax.models.contract import Training
+from mda_jax.models.contract import Training, Weights
 from mda_jax.models.registry import rebuild
-from mda_jax.models.weights import Weights, weights_of
+from mda_jax.models.weights import weights_of
 from mda_jax.parallel import Runner
 
 _log = logging.getLogger(__name__)

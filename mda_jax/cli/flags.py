@@ -9,7 +9,14 @@ from mda_jax.errors import InputError, did_you_mean
 from mda_jax.settings import Setting
 
 
-def parse(values: flags.FlagValues, arguments: Sequence[str], usage: str | None, known_only: bool = False) -> None:
+def parse(
+    values: flags.FlagValues,
+    arguments: Sequence[str],
+    usage: str | None,
+    known_only: bool = False,
+    takes_names: bool = False,
+) -> list[str]:
+    """Returns the arguments that are no flags, which only a command that `takes_names` may have."""
     if {"-h", "--help"} & set(arguments):
         print(usage, end="\n\n")
         for name in values:
@@ -26,11 +33,12 @@ def parse(values: flags.FlagValues, arguments: Sequence[str], usage: str | None,
         raise InputError(f"There is no flag --{error.flagname}.{hint or ' See --help.'}") from None
     except flags.Error as error:
         raise InputError(" ".join(str(error).split())) from None
-    if stray and not known_only:
+    if stray and not (known_only or takes_names):
         raise InputError(f"Unexpected {stray[0]!r}. Flags start with two dashes, and a value with spaces needs quotes.")
     for name in values:
         if values[name].present > 1 and not isinstance(values[name], flags.MultiFlag):
             raise InputError(f"--{name} was given more than once. Give it once.")
+    return stray
 
 
 def define_settings(values: flags.FlagValues, described: Mapping[str, Setting], flag: Callable[[str], str]) -> None:

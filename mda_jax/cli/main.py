@@ -13,6 +13,7 @@ Ask. The first question trains on all of HMDD, in about a minute; --run=DIR asks
 
 Train and evaluate. Start with --config=demo, which needs no download.
   mda-jax --config=NAME_OR_FILE[:paper|:quick] [--config.KEY=VALUE ...] [--workdir=DIR]
+  mda-jax compare RUN [RUN ...] [--output=FILE]    Finished evaluations as one table or figure
   mda-jax settings [--config=NAME_OR_FILE]         The bundled configs, and every key
 
 Each command has its own --help.
@@ -30,6 +31,7 @@ from mda_jax.errors import HostError, InputError, TrainingError, did_you_mean
 # Imported on demand, since JAX takes seconds to load and `rank` does without it.
 _COMMANDS = {
     "settings": ("run", "settings"),
+    "compare": ("compare", "compare"),
     "rank": ("shortlists", "rank"),
     "enrich": ("shortlists", "enrich"),
     "case-studies": ("shortlists", "case_studies"),

@@ -46,8 +46,10 @@ def screen_options(values: flags.FlagValues) -> tuple[TableOptions, Thresholds]:
     return TableOptions.from_dict(given), thresholds
 
 
-def new_file(name: str) -> Path:
+def new_file(name: str, suffixes: Sequence[str] = ()) -> Path:
     path = Path(name).expanduser()
+    if suffixes and path.suffix.lower() not in suffixes:
+        raise InputError(f"{path} must end in one of {', '.join(suffixes)}.")
     if path.exists() or not path.parent.is_dir():
         raise InputError(
             f"{path} exists already. Choose another name." if path.exists() else f"There is no folder {path.parent}."

@@ -14,7 +14,7 @@ from mda_jax.analysis.table import percent
 from mda_jax.cli import queries
 from mda_jax.cli.flags import define_settings, given_settings, parse
 from mda_jax.errors import InputError
-from mda_jax.files import atomic
+from mda_jax.files import FIGURE_SUFFIXES, atomic
 from mda_jax.readers.options import TableOptions, as_flag, as_suffix, flag_name, remedies_spelled, split_suffix
 from mda_jax.readers.screens import Thresholds, significant_names
 from mda_jax.report.text import TextTable
@@ -23,7 +23,7 @@ _CASE_STUDIES = {
     "CNNMDA": (50, ("Lung Neoplasms", "Breast Neoplasms", "Pancreatic Neoplasms")),
     "DMFVAE": (20, ("Lung Neoplasms", "Colonic Neoplasms", "Esophageal Neoplasms")),
 }
-_FIGURES = ("pdf", "svg", "png")
+_FIGURES = [suffix[1:] for suffix in FIGURE_SUFFIXES]
 _TERMS_SHOWN = 25
 
 
@@ -129,9 +129,7 @@ def enrich(arguments: Sequence[str]) -> None:
     define_settings(values, Thresholds.describe(), flag_name)
     parse(values, arguments, enrich.__doc__)
     queries.require(values, "disease", "mirnas")
-    plot = queries.new_file(values.plot) if values.plot else None
-    if plot and plot.suffix.lower()[1:] not in _FIGURES:
-        raise InputError(f"--plot must end in one of {', '.join(_FIGURES)}.")
+    plot = queries.new_file(values.plot, FIGURE_SUFFIXES) if values.plot else None
     thresholds = Thresholds.from_dict(given_settings(values, Thresholds.describe(), flag_name))
     mirnas, read = _names(values.mirnas, thresholds) if values.mirnas else ([], [])
     background = _names(values.background, None)[0] if values.background else []

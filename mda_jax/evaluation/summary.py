@@ -8,14 +8,11 @@ from typing import Any
 import numpy as np
 from scipy.special import stdtr
 
-from mda_jax.evaluation.experiment import Experiment
-from mda_jax.evaluation.leaks import SUPPLIED_WARNING
+from mda_jax.evaluation.comparisons import Comparison, Results, compare_all, paired_difference, resampled_metrics
 from mda_jax.evaluation.protocol import Protocol
-from mda_jax.evaluation.views import Figures, FoldResult
+from mda_jax.evaluation.record import Record
+from mda_jax.evaluation.views import Figures
 from mda_jax.grids import Point
-
-LEAK_WARNING = "Held-out pairs were visible to the features (all_known): these figures only reproduce published ones."
-Results = Mapping[str, Sequence[FoldResult]]
 
 
 @dataclass(frozen=True)
@@ -54,6 +51,7 @@ class Summary:
     models: dict[str, Spreads]
     versus_popularity: dict[str, dict[str, Lead]]  # In the ranking view: by model, then by metric.
     novel_versus_popularity: dict[str, dict[str, Lead]]
+    comparisons: list[Comparison]
     per_disease: dict[str, Spreads]
     paired_t_tests: list[TTest]
     chosen_settings: dict[str, list[Point]]  # Of each tuned model, by fold.
@@ -62,23 +60,21 @@ class Summary:
         return {key: value for key, value in asdict(self).items() if key != "warning" or value}
 
 
-def summarise(results: Results, experiment: Experiment) -> Summary:
+def summarise(record: Record) -> Summary:
+    results = record.results
     per_disease = {name: _spreads([fold.diseases for fold in folds]) for name, folds in results.items()}
-    warnings = {
-        LEAK_WARNING: experiment.protocol.leaks,
-        SUPPLIED_WARNING: experiment.data.annotations.has_supplied_similarity,
-    }
     return Summary(
-        warning=" ".join(warning for warning, holds in warnings.items() if holds),
-        caveats=experiment.data.caveats,
-        data=experiment.data.release,
-        protocol=experiment.protocol,
+        warning=" ".join(record.warnings),
+        caveats=record.caveats,
+        data=record.data,
+        protocol=record.protocol,
         models={name: _spreads([fold.metrics for fold in folds]) for name, folds in results.items()},
         versus_popularity=_leads(results, "ranking"),
         novel_versus_popularity=_leads(results, "novel"),
+        comparisons=[own for metric in resampled_metrics(results) for own in compare_all(results, *metric)],
         per_disease=per_disease,
         paired_t_tests=_t_tests(per_disease),
-        chosen_settings={name: [own.point for own in folds.values()] for name, folds in experiment.choices.items()},
+        chosen_settings=record.chosen_settings,
     )
 
 
@@ -96,22 +92,12 @@ def _spreads(folds: Sequence[Figures]) -> Spreads:
 
 
 def _leads(results: Results, view: str) -> dict[str, dict[str, Lead]]:
-    """Over the folds that have the view."""
+    def lead(name: str, metric: str) -> Lead:
+        difference, resampled = paired_difference(results[name], results["popularity"], view, metric)
+        return Lead(difference, *np.quantile(resampled, [0.025, 0.975]).tolist())
 
-    def lead(folds: list[tuple[FoldResult, FoldResult]], metric: str) -> Lead:
-        difference = np.mean([ours.metrics[view][metric] - theirs.metrics[view][metric] for ours, theirs in folds])
-        resampled = [
-            np.subtract(ours.resampled[view][metric], theirs.resampled[view][metric]) for ours, theirs in folds
-        ]
-        return Lead(float(difference), *np.quantile(np.mean(resampled, axis=0), [0.025, 0.975]).tolist())
-
-    leads = {}
-    for name in (name for name in results if name != "popularity"):
-        if folds := [
-            both for both in zip(results[name], results["popularity"], strict=True) if view in both[0].metrics
-        ]:
-            leads[name] = {metric: lead(folds, metric) for metric in folds[0][0].resampled[view]}
-    return leads
+    metrics = [metric for own_view, metric in resampled_metrics(results) if own_view == view]
+    return {name: {own: lead(name, own) for own in metrics} for name in results if name != "popularity" and metrics}
 
 
 def paired_t_test(differences: np.ndarray) -> float | None:

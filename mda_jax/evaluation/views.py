@@ -1,10 +1,12 @@
 """From one fold's scores to its figures in every view."""
 
-from collections.abc import Mapping
+import hashlib
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from mda_jax.evaluation.exchange import unique_names
 from mda_jax.evaluation.metrics import Curve, threshold_metrics
 from mda_jax.evaluation.protocol import FoldId
 from mda_jax.evaluation.resampling import disease_weights, resampled_precision
@@ -23,6 +25,8 @@ class FoldResult(NamedTuple):
     diseases: Figures
     resampled: dict[str, dict[str, list[float]]]  # By view and metric: its value in each resample of the diseases.
     curves: dict[str, dict[str, list[float]]]  # By view: `roc` and `pr` at CURVE_POINTS.
+    precisions: Figures  # By view and disease: its average precision.
+    split: str  # Equal for two folds with the same training data and the same test.
 
 
 class Lists(NamedTuple):
@@ -57,7 +61,8 @@ def score_fold(
     thresholds: Mapping[str, float],
 ) -> FoldResult:
     """`scores` is (miRNAs, diseases). `thresholds` gives the views that also get accuracy and the like."""
-    result = FoldResult({}, {}, {}, {})
+    novel, names = novel_lists(scores, split), unique_names(split.train.diseases)
+    result = FoldResult({}, {}, {}, {}, {}, _fingerprint(split, novel))
 
     def add_view(view: str, positive: np.ndarray, negative: np.ndarray) -> Curve:
         curve = Curve.of(positive, negative)
@@ -70,12 +75,13 @@ def score_fold(
             result.metrics[view] |= threshold_metrics(positive, negative, thresholds[view])
         return curve
 
-    def add_lists(view: str, lists: Lists) -> Figures:
+    def add_lists(view: str, lists: Lists, names: Sequence[str]) -> Figures:
         curve = add_view(view, lists.scores[lists.positives], lists.scores[lists.negatives])
         rows = {at: _disease_metrics(lists, at) for at in np.flatnonzero(lists.positives.any(axis=0)).tolist()}
         precisions, hits = (np.array([row[key] for row in rows.values()]) for key in ("aupr", "hits20"))
         result.metrics[view] |= {"map": float(precisions.mean()), "hits20": float(hits.sum())}
         result.metrics[view] |= _means(list(rows.values()), _RECALLS)
+        result.precisions[view] = {names[at]: row["aupr"] for at, row in rows.items()}
         weights = disease_weights(lists.scores.shape[1], seed)
         tested = weights[list(rows)]
         result.resampled[view] = {
@@ -91,14 +97,23 @@ def score_fold(
         "balanced", positive, negative[rng.choice(len(negative), min(len(positive), len(negative)), replace=False)]
     )
     add_view("unbalanced", positive, negative)
-    result.diseases.update(
-        add_lists("ranking", Lists(scores, split.candidates & split.positives, split.candidates & ~split.positives))
-    )
-    if (novel := novel_lists(scores, split)).positives.any() and novel.negatives.any():
-        add_lists("novel", novel)
+    ranking = Lists(scores, split.candidates & split.positives, split.candidates & ~split.positives)
+    result.diseases.update(add_lists("ranking", ranking, names))
+    if novel.positives.any() and novel.negatives.any():
+        add_lists("novel", novel, [names[columns[0]] for columns in split.train.disease_identity.columns_of])
     if result.diseases:
         result.metrics["diseases"] = _means(list(result.diseases.values()), ["auroc", "aupr", *_RECALLS[1:]])
     return result
+
+
+def _fingerprint(split: Split, novel: Lists) -> str:
+    train = split.train
+    digest = hashlib.sha256(repr((train.mirnas, train.diseases)).encode())
+    for mask in (split.positives, split.negatives, split.candidates, novel.positives, novel.negatives):
+        digest.update(np.packbits(mask).tobytes())
+    reports = np.array(train.records[:5], np.int64)
+    digest.update(reports[:, np.lexsort(reports)].tobytes())
+    return digest.hexdigest()
 
 
 def _disease_metrics(lists: Lists, column: int) -> dict[str, float]:

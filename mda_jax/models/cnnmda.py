@@ -12,7 +12,7 @@ import numpy as np
 import optax
 
 from mda_jax.errors import InputError
-from mda_jax.models.contract import Model, ModelDefinition, State, Training
+from mda_jax.models.contract import Model, ModelDefinition, State, Training, Vectors, Weights
 from mda_jax.models.episodes import UNKNOWN, episodes_setting, plan_episodes, sampling_chances
 from mda_jax.models.factorisation import NmfSettings, nmf_matrices
 from mda_jax.models.similarities import similarities
@@ -35,6 +35,7 @@ class CnnmdaSettings(Settings):
         30, "Filters of the first convolution; the second has twice as many.", low=1, high=MOST_UNITS
     )
     left_weight: float = setting(0.4, "The left tower's share of the score.", low=0, high=1, retrains=False)
+    towers: str = setting("both", "Train both, or only the one that reads the NMF.", choices=("both", "right"))
     # The paper is silent on the rest.
     phenotype_weight: float = setting(0.5, "The phenotypes' share of the disease similarity.", low=0, high=1)
     activation: str = setting("relu", "After each convolution.", choices=ACTIVATIONS)
@@ -57,9 +58,10 @@ class Inputs(NamedTuple):
 
 
 def build(settings: CnnmdaSettings) -> Model:
-    weights = (settings.left_weight, 1 - settings.left_weight)
+    both = {"left tower": settings.left_weight, "right tower": 1 - settings.left_weight}
+    shares = both if settings.towers == "both" else {"right tower": 1.0}
     functions = partial(prepare, settings), partial(fit, settings), partial(score, settings)
-    return Model(*functions, parts=("left tower", "right tower"), weights=weights, threshold=0.5)
+    return Model(*functions, tuple(shares), tuple(shares.values()), threshold=0.5, embeddings=embeddings)
 
 
 def prepare(settings: CnnmdaSettings, training: Training) -> Inputs:
@@ -125,7 +127,8 @@ def _draw_batches(
 
 def _towers(settings: CnnmdaSettings, inputs: Inputs) -> dict[str, Tower]:
     widths = {"left": sum(map(len, inputs.places)), "right": settings.nmf.rank}
-    return {side: Tower(width, settings.filters, settings.activation) for side, width in widths.items()}
+    sides = [side for side in widths if settings.towers in (side, "both")]
+    return {side: Tower(widths[side], settings.filters, settings.activation) for side in sides}
 
 
 def _of_tower(params: Params, side: str) -> Params:
@@ -162,7 +165,7 @@ def scaled(factors: jax.Array) -> jax.Array:
 
 def starting_params(settings: CnnmdaSettings, key: jax.Array, inputs: Inputs) -> Params:
     blank = jnp.zeros((1, 2, WINDOW)), jnp.zeros(1, int)
-    towers = zip(_towers(settings, inputs).items(), jax.random.split(key), strict=True)
+    towers = zip(_towers(settings, inputs).items(), jax.random.split(key), strict=False)
     return {"params": {side: tower.init(own_key, *blank)["params"] for (side, tower), own_key in towers}}
 
 
@@ -191,7 +194,7 @@ def fit_towers(settings: CnnmdaSettings, key: jax.Array, inputs: Inputs, factors
 
 
 def score(settings: CnnmdaSettings, state: State, inputs: Inputs) -> jax.Array:
-    """Each tower's probabilities, (2, miRNAs, diseases)."""
+    """Each tower's probabilities, (towers, miRNAs, diseases)."""
     right = tuple(distinct_rows(scaled(state[name][None])[0]) for name in "xy")
     rows = {"left": _in_episode(inputs.left, -1), "right": right}
     logits = [
@@ -201,10 +204,16 @@ def score(settings: CnnmdaSettings, state: State, inputs: Inputs) -> jax.Array:
     return jax.nn.sigmoid(jnp.stack(logits))[:, inputs.places[0]][:, :, inputs.places[1]]
 
 
+def embeddings(weights: Weights) -> Vectors:
+    places = weights["inputs/places/0"], weights["inputs/places/1"]
+    return {"factors": (weights["state/x"][places[0]], weights["state/y"][places[1]])}
+
+
 CNNMDA = ModelDefinition(
     "cnnmda",
     build,
     CnnmdaSettings,
+    grid={"left_weight": (0, 0.2, 0.4, 0.6, 0.8, 1)},
     quick={
         "cnnmda.nmf.max_steps": 20,
         "cnnmda.nmf.rank": 8,

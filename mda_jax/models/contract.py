@@ -15,6 +15,8 @@ from mda_jax.settings import Settings, leaves
 Result = TypeVar("Result")
 Inputs = Any  # A named tuple of arrays, with the same shapes in every fold.
 State = dict[str, Any]
+Weights = dict[str, np.ndarray]  # A fitted model's arrays, under their paths in its state and inputs.
+Vectors = dict[str, tuple[np.ndarray, ...]]  # By kind: (miRNAs, size) and (diseases, size).
 
 
 class Stages:
@@ -64,6 +66,7 @@ class Model(NamedTuple):
     threshold: float | None = None  # The score that stands for a probability of 0.5, if there is one.
     # For a model that can score entities that it was not fitted on: the inputs that `score` needs.
     prepare_scoring: Callable[[Dataset], Inputs] | None = None
+    embeddings: Callable[[Weights], Vectors] | None = None
     on_host: bool = False  # Neither compiled nor mapped, and run in the caller's thread.
 
     def total(self, output: np.ndarray) -> np.ndarray:

@@ -12,7 +12,7 @@ from scipy.linalg import orthogonal_procrustes
 
 from mda_jax import compilation
 from mda_jax.errors import InputError
-from mda_jax.models.contract import Model, ModelDefinition, State, Training
+from mda_jax.models.contract import Model, ModelDefinition, State, Training, Vectors, Weights
 from mda_jax.models.episodes import UNKNOWN, Episodes, episodes_setting, plan_episodes, sampling_chances
 from mda_jax.models.similarities import similarities
 from mda_jax.nn.attention_cnn import AttentionCnn
@@ -32,7 +32,7 @@ class VaeSettings(Settings):
     steps: int = setting(120, "Training steps.", low=1, high=MOST_STEPS)
     batch_size: int = setting(128, "Profiles in a step.", low=1, high=MOST_BATCH)
     learning_rate: float = setting(8e-3, "Adam's peak rate.")
-    kl_weight: float = setting(0.1, "The weight of the KL divergence.", low=0)
+    kl_weight: float = setting(0.02, "The weight of the KL divergence.", low=0)
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Node2vecSettings(Settings):
 
     p: float = setting(1.0, "A step back is weighted by 1 / p.")
     q: float = setting(1.0, "A step away is weighted by 1 / q.")
-    walks: int = setting(8, "Walks from each node.", low=1, high=10_000)
+    walks: int = setting(12, "Walks from each node.", low=1, high=10_000)
     length: int = setting(10, "Nodes in a walk.", low=2, high=10_000)
     window: int = setting(1, "The skip-gram's context on each side.", low=1, high=10_000)
     epochs: int = setting(1, "The skip-gram's passes over the walks.", low=1, high=1000)
@@ -64,9 +64,9 @@ class DmfvaeSettings(Settings):
     dropout: float = setting(0.5, "The share of them dropped in training.", low=0, high=0.99)
     # The paper is silent on the rest.
     attention_size: int = setting(8, "Units inside the attention.", low=1, high=MOST_UNITS)
-    steps: int = setting(200, "The classifier's training steps.", low=1, high=MOST_STEPS)
+    steps: int = setting(150, "The classifier's training steps.", low=1, high=MOST_STEPS)
     tile: int = setting(128, "A step trains on all pairs of this many miRNAs and diseases.", low=1, high=2048)
-    learning_rate: float = setting(3e-2, "AdamW's peak rate.")
+    learning_rate: float = setting(5e-2, "AdamW's peak rate.")
     weight_decay: float = setting(0.0, "AdamW's decay.", low=0)
     episodes: int = episodes_setting()
 
@@ -94,7 +94,8 @@ class Inputs(NamedTuple):
 def build(settings: DmfvaeSettings) -> Model:
     if classifier(settings).positions(settings.n_features) < 1:
         raise InputError("DMFVAE's features are too few for its dmfvae.layers, kernel_width and pool_width.")
-    return Model(partial(prepare, settings), partial(fit, settings), partial(score, settings), threshold=0.5)
+    functions = partial(prepare, settings), partial(fit, settings), partial(score, settings)
+    return Model(*functions, threshold=0.5, embeddings=partial(embeddings, settings))
 
 
 def classifier(settings: DmfvaeSettings) -> AttentionCnn:
@@ -121,7 +122,7 @@ def prepare(settings: DmfvaeSettings, training: Training) -> Inputs:
         blocks.append(training.stages.once(key, lambda: np.hstack(encode(jax.random.key(training.seed), known))))
     if "embedding" in settings.sizes:
         key = ("embeddings", settings.episodes, settings.embedding_size, settings.easnn, settings.node2vec)
-        blocks.append(training.stages.once(key, lambda: _embeddings(settings, training, episodes)))
+        blocks.append(training.stages.once(key, lambda: _node2vec(settings, training, episodes)))
     features = np.concatenate(blocks, axis=-1)
     counts = np.array([np.sum(episodes.episode_of == UNKNOWN), np.sum(episodes.episode_of >= 0)])
     # An episode has only its share of the known pairs, so each of them stands for several.
@@ -160,7 +161,7 @@ def latents(settings: DmfvaeSettings, key: jax.Array, visible: jax.Array) -> lis
     return sides
 
 
-def _embeddings(settings: DmfvaeSettings, training: Training, episodes: Episodes) -> np.ndarray:
+def _node2vec(settings: DmfvaeSettings, training: Training, episodes: Episodes) -> np.ndarray:
     """(episodes + 1, miRNAs + diseases, embedding)."""
     walk = settings.node2vec
 
@@ -244,10 +245,18 @@ def score(settings: DmfvaeSettings, state: State, inputs: Inputs) -> jax.Array:
     return jax.nn.sigmoid(classifier(settings).apply(state["params"], state["mirnas"], state["diseases"]))
 
 
+def embeddings(settings: DmfvaeSettings, weights: Weights) -> Vectors:
+    starts = np.cumsum(list(settings.sizes.values()))[:-1]
+    sides = (np.split(weights[f"state/{side}"], starts, axis=1) for side in ("mirnas", "diseases"))
+    kinds = ["node2vec" if kind == "embedding" else kind for kind in settings.sizes]
+    return dict(zip(kinds, zip(*sides, strict=True), strict=True))
+
+
 DMFVAE = ModelDefinition(
     "dmfvae",
     build,
     DmfvaeSettings,
+    grid={"features": ("both", "latent")},
     quick={
         "dmfvae.vae.steps": 20,
         "dmfvae.node2vec.walks": 2,
@@ -267,6 +276,5 @@ DMFVAE = ModelDefinition(
         "dmfvae.node2vec.epochs": 2,
         "dmfvae.steps": 1000,
         "dmfvae.tile": 96,
-        "dmfvae.learning_rate": 5e-2,
     },
 )

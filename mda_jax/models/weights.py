@@ -11,13 +11,13 @@ from threadpoolctl import threadpool_limits
 
 from mda_jax import compilation
 from mda_jax.data.dataset import Dataset
-from mda_jax.models.contract import Inputs, Model, State
-
-Weights = dict[str, np.ndarray]
+from mda_jax.models.contract import Inputs, Model, State, Weights
 
 
 def weights_of(model: Model, state: State, inputs: Inputs) -> Weights:
     """A model that cannot score afresh keeps its inputs too, since its state fits no others."""
+    if model.on_host:
+        return {}
     kept = {"state": state} if model.prepare_scoring else {"state": state, "inputs": inputs}
     return {name: np.asarray(leaf) for name, leaf in flatten_dict(to_state_dict(kept), sep="/").items()}
 

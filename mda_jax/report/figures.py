@@ -1,9 +1,7 @@
-"""Figures for print: PDF or SVG with their text as text, or PNG."""
+"""Figures of a shortlist and of its enrichment."""
 
 import os
 from collections.abc import Sequence
-from pathlib import Path
-from typing import Any
 
 import matplotlib
 import numpy as np
@@ -13,18 +11,9 @@ from matplotlib.ticker import PercentFormatter
 from mda_jax.analysis.answers import Shortlist
 from mda_jax.analysis.enrichment import Term
 from mda_jax.errors import InputError
-from mda_jax.files import atomic
+from mda_jax.report.drawing import STYLE, save
 
-# Names are not TeX, and journals want fonts that can be edited.
-STYLE: Any = {"text.parse_math": False, "pdf.fonttype": 42, "svg.fonttype": "none", "font.size": 9}
 _TERMS_SHOWN, _MOST_BARS = 20, 200
-
-
-def save(figure: Figure, path: str | os.PathLike[str]) -> None:
-    if Path(path).suffix.lower() not in (".pdf", ".svg", ".png"):
-        raise InputError(f"A figure's name must end in .pdf, .svg or .png, and {path} does not.")
-    with atomic(Path(path)) as partial:
-        figure.savefig(partial, dpi=150)
 
 
 @matplotlib.rc_context(STYLE)

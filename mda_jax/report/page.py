@@ -20,11 +20,16 @@ def _write(path: Path, template: str, **content: Any) -> None:
 
 
 def write_results_page(
-    path: Path, title: str, protocol: Sequence[str], tables: Sequence[TextTable], plots: Mapping[str, bytes]
+    path: Path,
+    title: str,
+    protocol: Sequence[str],
+    tables: Sequence[TextTable],
+    plots: Mapping[str, bytes],
+    **opening: Any,
 ) -> None:
-    """`plots` are PNGs by their captions."""
+    """`plots` are PNGs by their captions. An evaluation opens with a `verdict`, `standings` and `views`."""
     warning = next((table.caption for table in tables if table.caption), "")
-    _write(path, "results.html", title=title, warning=warning, protocol=protocol, tables=tables, plots=plots)
+    _write(path, "results.html", title=title, warning=warning, protocol=protocol, tables=tables, plots=plots, **opening)
 
 
 def write_prediction_page(path: Path, ranker: Ranker) -> None:

@@ -19,15 +19,15 @@ def _as_text(value: Any) -> Any:
     return f"'{value}" if is_risky else value
 
 
-def print_tsv(stream: TextIO, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    writer = csv.writer(stream, delimiter="\t", lineterminator="\n")
+def print_tsv(stream: TextIO, header: Sequence[str], rows: Iterable[Sequence[Any]], delimiter: str = "\t") -> None:
+    writer = csv.writer(stream, delimiter=delimiter, lineterminator="\n")
     writer.writerow(map(_as_text, header))
     writer.writerows(map(_as_text, row) for row in rows)
 
 
-def write_tsv(path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+def write_tsv(path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]], delimiter: str = "\t") -> None:
     with atomic(path) as partial, partial.open("w", encoding="utf-8", newline="") as stream:
-        print_tsv(stream, header, rows)
+        print_tsv(stream, header, rows, delimiter)
 
 
 def write_xlsx(path: Path, sheets: Mapping[str, Sheet]) -> None:

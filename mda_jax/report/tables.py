@@ -13,6 +13,13 @@ _VIEWS = {
     "novel": "Novel: only what a shortlist may offer, with each miRNA and disease once",
     "diseases": "The named diseases, each ranked alone",
 }
+VIEWS_EXPLAINED = {
+    "novel": "Only the pairs that a shortlist may offer: none that is known under another name. Trust this one most.",
+    "ranking": "Every pair that is not a training pair. It also rewards finding a known pair under another name.",
+    "balanced": "The held-out pairs and as many unknown ones, as in most papers. Every method looks good here.",
+    "unbalanced": "The held-out pairs and all the fold's unknown ones.",
+    "diseases": "The ranking view of each named disease, averaged.",
+}
 _RECALLS_SHOWN = ("recall@30",)
 
 

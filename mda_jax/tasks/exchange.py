@@ -7,14 +7,13 @@ from mda_jax.config import Config
 from mda_jax.errors import InputError
 from mda_jax.evaluation.exchange import read_predictions, split_name, split_tables
 from mda_jax.evaluation.jobs import Progress, run_jobs
-from mda_jax.evaluation.summary import summarise
-from mda_jax.evaluation.views import score_fold
+from mda_jax.evaluation.record import Record
+from mda_jax.evaluation.views import FoldResult, score_fold
 from mda_jax.files import sha256
 from mda_jax.models.contract import check_scores
+from mda_jax.report.evaluation import Evaluation
 from mda_jax.report.spreadsheets import write_tsv
-from mda_jax.report.tables import evaluation_tables
 from mda_jax.report.text import TextTable
-from mda_jax.tasks.evaluate import write_evaluation
 from mda_jax.tasks.start import open_run, read_data
 
 
@@ -37,18 +36,24 @@ def export(config: Config, workdir: Path, progress: Progress) -> Sequence[TextTa
 
 def score(config: Config, workdir: Path, progress: Progress) -> Sequence[TextTable]:
     experiment = config.experiment(read_data(config))
-    if config.score.name in [model.name for model in experiment.models]:
-        raise InputError(f"score.name is {config.score.name!r}, like a model in this run. Choose another.")
-    folds, hashes = [], experiment.input_hashes
+    ours = [model.name for model in experiment.models]
+    outside: dict[str, list[FoldResult]] = {}
+    hashes = experiment.input_hashes
     for which in config.protocol.fold_ids:
         split = experiment.split(which)
         path = Path(config.score.folder).expanduser() / f"{split_name(which)}_scores.tsv"
-        scores = read_predictions(path, split)
-        check_scores(config.score.name, scores)
-        folds.append(score_fold(scores, split, config.seed, which, experiment.named_columns(split.train), {}))
+        by_model = read_predictions(path, split, config.score.name)
+        if outside and by_model.keys() != outside.keys():
+            raise InputError(f"{path} has scores of {', '.join(by_model)}; the first table has {', '.join(outside)}.")
+        for name, scores in by_model.items():
+            if name in ours:
+                raise InputError(f"{name!r} is also a model of this run. Change score.name, or that column's header.")
+            check_scores(name, scores)
+            result = score_fold(scores, split, config.seed, which, experiment.named_columns(split.train), {})
+            outside.setdefault(name, []).append(result)
         hashes[path.name] = sha256(path)
     with open_run(workdir, config, experiment.data, hashes) as writer:
-        results = {config.score.name: folds, **run_jobs([experiment], config.parallel, writer, progress)[0]}
-        summary = summarise(results, experiment)
-        write_evaluation(writer, results, summary)
-    return evaluation_tables(summary)
+        [results] = run_jobs([experiment], config.parallel, writer, progress)
+        evaluation = Evaluation(Record.of(outside | results, experiment))
+        evaluation.write(writer)
+    return evaluation.tables

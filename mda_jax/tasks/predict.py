@@ -20,6 +20,7 @@ from mda_jax.data.dataset import Dataset
 from mda_jax.evaluation.jobs import Progress
 from mda_jax.evaluation.leaks import SUPPLIED_WARNING, refuse_label_made
 from mda_jax.files import sha256
+from mda_jax.models.contract import ConfiguredModel
 from mda_jax.readers.options import as_suffix, remedies_spelled, split_suffix
 from mda_jax.report.page import write_prediction_page
 from mda_jax.report.spreadsheets import write_tsv
@@ -41,9 +42,8 @@ def with_evidence(data: Dataset, config: Config) -> tuple[Dataset, list[Evidence
     return replace(data, caveats=(*data.caveats, *caveats)), sources
 
 
-def predict(data: Dataset, evidence: Sequence[Evidence], config: Config) -> Prediction:
+def predict(model: ConfiguredModel, data: Dataset, evidence: Sequence[Evidence], config: Config) -> Prediction:
     refuse_label_made(data)  # It would mislead both the training and the look back.
-    [model] = config.models
     model.check_data(data)
     train = make_trainer(model, config.seed, config.protocol.negatives == "balanced")
     past = backtest(train, data, config.protocol.cut) if config.predict.backtest else None
@@ -65,7 +65,7 @@ def run(config: Config, workdir: Path, progress: Progress) -> Sequence[TextTable
     data, evidence = with_evidence(read_data(config), config)
     with open_run(workdir, config, data, {}) as writer:
         progress(0, 3)
-        prediction = predict(data, evidence, config)
+        prediction = predict(config.models[0], data, evidence, config)
         progress(1, 3)
         _log.info("Listing every disease's candidates")
         prediction.write(writer.path)

@@ -8,6 +8,7 @@ from mda_jax import parallel
 from mda_jax.config import Config
 from mda_jax.errors import InputError
 from mda_jax.evaluation.jobs import Progress, run_jobs
+from mda_jax.evaluation.record import Record
 from mda_jax.evaluation.summary import Summary, summarise
 from mda_jax.evaluation.views import metric_names
 from mda_jax.files import write_bytes, write_json
@@ -37,7 +38,9 @@ def run(config: Config, workdir: Path, progress: Progress) -> Sequence[TextTable
     hashes = {name: digest for experiment in experiments for name, digest in experiment.input_hashes.items()}
     with open_run(workdir, config, experiments[0].data, hashes) as writer:
         results = run_jobs(experiments, config.parallel, writer, progress)
-        return [] if parallel.host()[0] else [_write(writer, grid, list(map(summarise, results, experiments)), metric)]
+        if parallel.host()[0]:
+            return []
+        return [_write(writer, grid, list(map(summarise, map(Record.of, results, experiments))), metric)]
 
 
 def _write(writer: RunWriter, grid: Sequence[dict[str, str]], summaries: Sequence[Summary], metric: str) -> TextTable:

@@ -56,4 +56,4 @@ def build(settings: AlsSettings) -> Model:
     return Model(prepare, fit, lambda state, _: state["mirnas"] @ state["diseases"].T)
 
 
-ALS = ModelDefinition("als", build, AlsSettings, grid={"confidence": (3, 10), "ridge": (3, 10, 30)})
+ALS = ModelDefinition("als", build, AlsSettings, grid={"confidence": (2, 5, 15), "ridge": (3, 10, 30)})

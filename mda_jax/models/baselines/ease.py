@@ -31,4 +31,4 @@ def build(settings: EaseSettings) -> Model:
     return product_model(factors)
 
 
-EASE = ModelDefinition("ease", build, EaseSettings, grid={"ridge": (3, 10, 30, 100, 300, 1000)})
+EASE = ModelDefinition("ease", build, EaseSettings, grid={"ridge": (10, 30, 100, 300, 1000, 3000, 10_000)})

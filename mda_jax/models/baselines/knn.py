@@ -25,4 +25,4 @@ def build(settings: KnnSettings) -> Model:
     return product_model(factors)
 
 
-KNN = ModelDefinition("knn", build, KnnSettings, grid={"neighbours": (5, 10, 20, 40, 80)})
+KNN = ModelDefinition("knn", build, KnnSettings, grid={"neighbours": (5, 10, 20, 40, 80, 160)})

@@ -83,5 +83,5 @@ LIGHTGCN = ModelDefinition(
     build,
     LightGcnSettings,
     quick={"lightgcn.steps": 100, "lightgcn.batch": 128},
-    grid={"layers": (1, 3), "ridge": (0.001, 0.01)},
+    grid={"layers": (2, 4), "ridge": (0.005, 0.03)},
 )

@@ -2,7 +2,7 @@
 
 import jax
 
-from mda_jax.models.contract import Model, ModelDefinition, State, Training
+from mda_jax.models.contract import Model, ModelDefinition, State, Training, Vectors, Weights
 from mda_jax.models.factorisation import NmfSettings, nmf_matrices
 from mda_jax.models.similarities import training_similarities
 from mda_jax.nn import nmf
@@ -17,7 +17,10 @@ def build(settings: NmfSettings) -> Model:
         start = nmf.initialise(key, problem, settings.rank)
         return nmf.converge(start, problem, settings.max_steps, settings.tolerance)[0]._asdict()
 
-    return Model(prepare, fit, lambda state, _: state["x"] @ state["y"].T)
+    def embeddings(weights: Weights) -> Vectors:
+        return {"factors": (weights["state/x"], weights["state/y"])}
+
+    return Model(prepare, fit, lambda state, _: state["x"] @ state["y"].T, embeddings=embeddings)
 
 
-NMF = ModelDefinition("nmf", build, NmfSettings, grid={"rank": (4, 8, 16, 32)}, settings_key="cnnmda.nmf")
+NMF = ModelDefinition("nmf", build, NmfSettings, grid={"rank": (8, 16, 32, 64)}, settings_key="cnnmda.nmf")

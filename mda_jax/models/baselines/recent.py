@@ -21,4 +21,4 @@ def build(settings: RecentSettings) -> Model:
     return product_model(factors)
 
 
-RECENT = ModelDefinition("recent", build, RecentSettings, grid={"half_life": (0.05, 0.15, 0.4, 1.0)}, needs_dates=True)
+RECENT = ModelDefinition("recent", build, RecentSettings, grid={"half_life": (0.15, 0.4, 1.0, 3.0)}, needs_dates=True)

@@ -30,4 +30,4 @@ def build(settings: RlsSettings) -> Model:
     return product_model(factors)
 
 
-RLS = ModelDefinition("rls", build, RlsSettings, grid={"ridge": (1, 3, 10, 30)})
+RLS = ModelDefinition("rls", build, RlsSettings, grid={"ridge": (1, 3, 10, 30, 100, 300)})

@@ -46,4 +46,4 @@ def _unit_columns(weights: np.ndarray) -> np.ndarray:
     return weights / np.where(totals > 0, totals, 1)  # 0/0 for a node without edges.
 
 
-RWR = ModelDefinition("rwr", build, RwrSettings, grid={"restart": (0.1, 0.3, 0.5, 0.7, 0.9)})
+RWR = ModelDefinition("rwr", build, RwrSettings, grid={"restart": (0.02, 0.1, 0.3, 0.7)})

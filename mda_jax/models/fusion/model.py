@@ -116,5 +116,9 @@ def score(settings: FusionSettings, state: State, inputs: Inputs) -> jax.Array:
 
 
 FUSION = ModelDefinition(
-    "fusion", build, FusionSettings, quick={"fusion.views": 2, "fusion.examples": 20_000, "fusion.steps": 100}
+    "fusion",
+    build,
+    FusionSettings,
+    quick={"fusion.views": 2, "fusion.examples": 20_000, "fusion.steps": 100},
+    grid={"ranking_weight": (1, 3)},
 )
