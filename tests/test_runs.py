@@ -195,8 +195,28 @@ def test_outside_popularity_scores_like_the_built_in_one(cli):
     score = *base, "--config.task=score", "--config.score.folder=."
     assert cli(*score, "--workdir=scored")[0] == 0
     assert metrics("scored")["models"]["outside"] == metrics("scored")["models"]["popularity"]
+    for fold in range(2):
+        path = f"repeat0_fold{fold}_scores.tsv"
+        own = pd.read_csv(path, sep="\t").rename(columns={"score": "counts"})
+        own.assign(reversed=-own.counts).to_csv(f"splits/{path}", sep="\t", index=False)
+    assert cli(*base, "--config.task=score", "--config.score.folder=splits", "--workdir=several")[0] == 0
+    several = metrics("several")["models"]
+    areas = [several[name]["ranking"]["auroc"]["mean"] for name in ("counts", "reversed")]
+    assert several["counts"] == several["popularity"] and sum(areas) == pytest.approx(1)
+    assert cli("compare", "scored", "several")[0] == 0
     table.assign(score=mirna)[3:].to_csv("repeat0_fold1_scores.tsv", sep="\t", index=False)
     assert "lacks 3 candidates" in cli(*score, "--workdir=again")[2]
+
+
+def test_exported_annotations_are_the_folds_own(cli, public_data):
+    assert cli("--config=fusion_time", "--config.task=export", "--workdir=splits")[0] == 0
+    mirnas, diseases, targets = (
+        pd.read_csv(f"splits/repeat0_fold0_{name}.tsv", sep="\t", index_col=0)
+        for name in ("mirnas", "diseases", "targets")
+    )
+    assert "UAGCUUAUCAGACUGAUGUUGA" in mirnas.loc["hsa-mir-21", "sequences"]
+    assert diseases.loc["Asthma", "mesh"] == "D001249" and "C08.127.108" in diseases.loc["Asthma", "tree_numbers"]
+    assert "PTEN" in set(targets.loc["hsa-mir-21", "gene"]) and targets.pmid.max() <= 28_000_000
 
 
 def test_ctrl_c_prints_the_command_that_carries_on(cli, launch):
