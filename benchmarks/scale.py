@@ -76,8 +76,24 @@ def commands(options, folder):
         "fusion_python": python(f"{load}; mda_jax.cross_validate(data, 'fusion')"),
         **{
             model: evaluate(model, model)
-            for model in ("popularity", "knn", "rwr", "nmf", "rls", "fusion", "dmfvae", "cnnmda")
+            for model in (
+                "popularity",
+                "knn",
+                "rwr",
+                "nmf",
+                "rls",
+                "ease",
+                "als",
+                "lightgcn",
+                "fusion",
+                "dmfvae",
+                "cnnmda",
+            )
         },
+        "tune": evaluate("tune", "ease", "--config.tune.grid=default"),
+        "compare": [*launch, "compare", folder / "popularity", folder / "ease", f"--output={folder / 'table.tex'}"],
+        "compare_python": python(f"mda_jax.compare({str(folder / 'ease')!r}).plot('pr', {str(folder / 'pr.pdf')!r})"),
+        "embeddings_python": python(f"{load}; mda_jax.embeddings(data)"),
         "sweep": evaluate("sweep", "knn", "--config.task=sweep", "--config.sweep.grid=knn.neighbours=5,10,20,40"),
     }
 
@@ -97,6 +113,7 @@ def main(_):
     for name in DATA.value:
         with tempfile.TemporaryDirectory() as temporary:
             folder = Path(temporary)
+            os.environ["JAX_COMPILATION_CACHE_DIR"] = str(folder / "cache")  # Empty at first.
             options = simulated(name, folder) if name[0].isdigit() else {"source": name}
             for step, arguments in commands(options, folder).items():
                 if step in STEPS.value or not STEPS.value:

@@ -1,15 +1,13 @@
-"""Time mda_jax beside PyTorch on the same cores: python benchmarks/speed.py --json=FILE
+"""Time mda_jax beside PyTorch on the same cores or GPU: python benchmarks/speed.py --json=FILE
 
-Both sides get the same features, starting weights, batches and optimiser. Our jobs are whole commands,
-with start-up, features and compilation. PyTorch's are its networks' time on one fold, times five, with
-no features at all; DMFVAE's training is also scaled up from a shorter run.
+Both sides get the same features, starting weights, batches and optimiser. They are timed warm and in turn,
+without compilation or conversions, and the figures are medians. Our jobs are whole commands, timed once with an empty
+cache. PyTorch's are five times its networks' time on one fold, with no start-up and no features.
 """
 
 import json
-import subprocess
+import os
 import sys
-import tempfile
-import time
 from functools import partial
 from pathlib import Path
 
@@ -19,10 +17,12 @@ import torch
 import torch_models
 from absl import app, flags, logging
 from machine import describe_machine
+from timing import in_turn, timed, whole_command
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 from torch_models import images, tensor
 
 import mda_jax
+from mda_jax import compilation
 from mda_jax.evaluation.metrics import auroc
 from mda_jax.evaluation.protocol import FoldId, Protocol
 from mda_jax.models import cnnmda, dmfvae
@@ -37,190 +37,215 @@ from mda_jax.threads import usable_cores
 JSON = flags.DEFINE_string("json", "", "Where to write the ratios and raw times.")
 SOURCE = flags.DEFINE_string("source", "hmdd20", "The data set.")
 PARTS = flags.DEFINE_list("parts", ["nmf", "dmfvae", "cnnmda"], "What to time.")
-KEY = jax.random.key(0)
+ROUNDS = flags.DEFINE_integer("rounds", 3, "Turns of each side.", lower_bound=1)
+DEVICE = flags.DEFINE_enum("device", None, ["cpu", "cuda"], "By default a GPU, if PyTorch sees one.")
 FOLDS = 5
-AUROC_TOLERANCE = 0.01
+AUROC_TOLERANCE = 0.003
 
 
-def timed(function, *arguments):
-    start = time.perf_counter()
-    result = jax.block_until_ready(function(*arguments))
-    return time.perf_counter() - start, result
+def on_gpu():
+    return torch.get_default_device().type == "cuda"
 
 
-def timed_jit(function, *arguments):
-    """Without compilation, which the whole jobs include."""
-    call = partial(timed, jax.jit(function).lower(*arguments).compile(), *jax.device_put(arguments))
-    first = call()
-    return first if first[0] > 5 else call()  # A short one is timed warm, as PyTorch's is after its trials.
+def finished(work):
+    """PyTorch returns before a GPU is done."""
+
+    def call(*arguments):
+        result = work(*arguments)
+        if on_gpu():
+            torch.cuda.synchronize()
+        return result
+
+    return call
+
+
+def warmed(function, *arguments):
+    """A call that needs no compilation or transfer, and its result."""
+    compiled, placed = compilation.jit(function), jax.device_put(arguments)
+
+    def call():
+        return jax.block_until_ready(compiled(*placed))
+
+    return call, call()
+
+
+def fastest(options, work, amount=lambda option: 1):
+    """The option with which `work(option)` takes least time for its amount. The trials also warm it up."""
+    return min(options, key=lambda own: min(timed(partial(finished(work), own)) for _ in range(5)) / amount(own))
 
 
 def fastest_batch(sizes, work):
-    """The batch size at which `work(size)` takes least time for each pair."""
-    return min(sizes, key=lambda size: min(timed(work, size)[0] for _ in range(4)) / size)
+    return fastest([size * 64 for size in sizes] if on_gpu() else sizes, work, amount=int)
 
 
-def whole_job(model, *overrides):
-    with tempfile.TemporaryDirectory() as folder:
-        launcher = Path(__file__).parents[1] / "launch.py"
-        settings = f"--config.model={model}", f"--config.data.source={SOURCE.value}", *overrides
-        command = [sys.executable, launcher, "--config=dmfvae_hmdd20", *settings, f"--workdir={folder}"]
-        return timed(lambda: subprocess.run(command, check=True, capture_output=True))[0]
+def time_training(ours, steps, take_step):
+    return in_turn(ours, finished(lambda pieces: list(map(take_step, pieces))), steps, ROUNDS.value)
 
 
-def both_accuracies(split, **scores):
+@torch.inference_mode()
+def time_scoring(ours, shape, score, sizes):
+    """Also returns PyTorch's scores, (miRNAs, diseases)."""
+    pairs, scores = torch.cartesian_prod(*map(torch.arange, shape)), []
+    batches = pairs.split(fastest_batch(sizes, lambda size: score(*pairs[:size].T)))
+    theirs = finished(lambda pieces: scores.extend(score(*batches[at].T) for at in pieces))
+    times = in_turn(ours, theirs, len(batches), ROUNDS.value)
+    return times | {"pairs": len(pairs)}, torch.cat(scores).reshape(shape).cpu().numpy()
+
+
+def time_job(model, train, score, *overrides):
+    ours = whole_command(f"{model}_hmdd20", f"--config.data.source={SOURCE.value}", *overrides)
+    return {"jax": ours, "torch": FOLDS * (train["torch"] + score["torch"]), "torch_scaled_from_folds": 1}
+
+
+def accuracies(split, **scores):
     tested = split.positives | split.negatives
     figures = {side: auroc(split.positives[tested], np.asarray(own)[tested]) for side, own in scores.items()}
-    return figures | {"same": abs(figures["jax"] - figures["torch"]) < AUROC_TOLERANCE}
+    return figures | {"same": all(abs(own - figures["jax"]) <= AUROC_TOLERANCE for own in figures.values())}
 
 
-def score_every_pair(shape, score, sizes):
-    pairs = torch.cartesian_prod(*map(torch.arange, shape))
-    with torch.inference_mode():
-        size = fastest_batch(sizes, lambda size: score(*pairs[:size].T))
-        return timed(lambda: torch.cat([score(*batch.T) for batch in pairs.split(size)]).reshape(shape).numpy())
+def time_dmfvae(split, key):
+    settings = dmfvae.DmfvaeSettings()
+    prepared = dmfvae.prepare(settings, Training(split.train, balanced=False))
+    inputs = compilation.jit(partial(dmfvae.with_latents, settings))(key, prepared)
+    fit, state = warmed(partial(dmfvae.fit_classifier, settings), key, inputs)
+    score, ours = warmed(partial(dmfvae.score, settings), state, inputs)
 
-
-def time_dmfvae(split):
-    training = Training(split.train, balanced=False)
-    full = dmfvae.DmfvaeSettings()
-    model = dmfvae.build(full)
-    inputs = model.prepare(training)
-    train_seconds, state = timed_jit(model.fit, KEY, inputs)
-    score_seconds, _ = timed_jit(model.score, state, inputs)
-
-    settings = dmfvae.DmfvaeSettings(steps=100, tile=64)
-    model = dmfvae.build(settings)
-    inputs = model.prepare(training)
-    start = dmfvae.starting_params(settings, KEY, inputs)["params"]
-    network, probe = (torch_models.Classifier(start, settings.dropout) for _ in range(2))
+    start = dmfvae.starting_params(settings, key, inputs)["params"]
+    plain, factored, probe = (torch_models.Classifier(start, settings.dropout) for _ in range(3))
     mirnas, diseases, episode_of, class_weights, tiles, tile_weights = map(tensor, inputs)
+
+    def tile(step):
+        """Its miRNAs' and diseases' features, and its pairs' labels and weights."""
+        episode, (rows, columns) = step % settings.episodes, tiles[step]
+        cells = episode_of[rows[:, None], columns]
+        weights = torch.where(cells == episode, class_weights[1], class_weights[0] * (cells == UNKNOWN))
+        weights *= torch.outer(*tile_weights[step])
+        return mirnas[episode, rows], diseases[episode, columns], (cells == episode).float(), weights
+
+    trial = probe.dense_kernel().detach().requires_grad_()
     size = fastest_batch(
         (64, 128, 256, 512, 1024),
-        lambda size: probe(images(*mirnas[0, :1].expand(2, size, -1)), probe.dense_kernel().detach()).sum().backward(),
+        lambda size: probe(images(*mirnas[0, :1].expand(2, size, -1)), trial).sum().backward(),
     )
-    take_step = torch_models.optimiser(network, settings)
+    parts = [part.T for part in torch.cartesian_prod(*[torch.arange(settings.tile)] * 2).split(size)]
+    update_plain, update_factored = (torch_models.optimiser(own, settings) for own in (plain, factored))
 
-    def train():
-        for step in range(settings.steps):
-            episode, (i, j) = step % settings.episodes, torch.cartesian_prod(*tiles[step]).T
-            labels = episode_of[i, j] == episode
-            weights = torch.where(labels, class_weights[1], class_weights[0] * (episode_of[i, j] == UNKNOWN))
-            weights *= torch.outer(*tile_weights[step]).ravel()
-            kernel = network.dense_kernel()
-            held = kernel.detach().requires_grad_()
-            for part in torch.arange(len(i)).split(size):  # Parts that fit in the cache are faster.
-                logits = network(images(mirnas[episode, i[part]], diseases[episode, j[part]]), held)
-                cross_entropy(logits, labels[part].float(), weights[part], reduction="sum").backward()
-            kernel.backward(held.grad)
-            take_step(step)
+    def plain_step(step):
+        top, bottom, labels, weights = tile(step)
+        kernel = plain.dense_kernel()
+        held = kernel.detach().requires_grad_()
+        for i, j in parts:  # Parts that fit in the cache are faster.
+            cross_entropy(
+                plain(images(top[i], bottom[j]), held), labels[i, j], weights[i, j], reduction="sum"
+            ).backward()
+        kernel.backward(held.grad)
+        update_plain(step)
 
-    pairs, short_pairs = (own.steps * own.tile**2 for own in (full, settings))
-    torch_train = timed(train)[0] * pairs / short_pairs
-    kernel = network.eval().dense_kernel().detach()
-    torch_score, theirs = score_every_pair(
-        split.train.shape, lambda i, j: network(images(mirnas[-1, i], diseases[-1, j]), kernel), (128, 256, 512, 1024)
+    def tile_loss(top, bottom, labels, weights):
+        return cross_entropy(factored.tile_logits(top, bottom), labels, weights, reduction="sum")
+
+    loss = fastest([tile_loss, torch.compile(tile_loss)], lambda loss: loss(*tile(0)).backward())
+    factored.zero_grad()
+
+    def factored_step(step):
+        loss(*tile(step)).backward()
+        update_factored(step)
+
+    pairs = {"pairs": settings.steps * settings.tile**2}
+    train_factored = time_training(fit, settings.steps, factored_step) | {"torch_compiled": loss is not tile_loss}
+    train = time_training(fit, settings.steps, plain_step)
+    kernel = plain.eval().dense_kernel().detach()
+    scoring, theirs = time_scoring(
+        score,
+        split.train.shape,
+        lambda i, j: plain(images(mirnas[-1, i], diseases[-1, j]), kernel),
+        (128, 256, 512, 1024),
     )
-    ours = jax.jit(lambda inputs: model.score(model.fit(KEY, inputs), inputs))(inputs)
-    job = whole_job("dmfvae", "--config.protocol.negatives=all")
+    theirs_factored = factored.eval().tile_logits(mirnas[-1], diseases[-1]).detach().cpu()
     return {
-        "dmfvae_train": {
-            "jax": train_seconds,
-            "torch": torch_train,
-            "pairs": pairs,
-            "torch_scaled_from_pairs": short_pairs,
-        },
-        "dmfvae_score": {"jax": score_seconds, "torch": torch_score, "pairs": split.train.known.size},
-        "dmfvae_job": {"jax": job, "torch": FOLDS * (torch_train + torch_score), "torch_scaled_from_folds": 1},
-    }, both_accuracies(split, jax=ours, torch=theirs)
+        "dmfvae_train": train | pairs,
+        "dmfvae_train_factored": train_factored | pairs,
+        "dmfvae_score": scoring,
+        "dmfvae_job": time_job("dmfvae", train, scoring, "--config.protocol.negatives=all"),
+    }, accuracies(split, jax=ours, torch=theirs, torch_factored=theirs_factored)
 
 
-def time_cnnmda(split):
+def time_cnnmda(split, key):
     settings = cnnmda.CnnmdaSettings()
     model = cnnmda.build(settings)
     inputs = model.prepare(Training(split.train))
-    train_seconds, state = timed_jit(model.fit, KEY, inputs)
-    score_seconds, ours = timed_jit(model.score, state, inputs)
+    factors = compilation.jit(partial(cnnmda.factorise, settings.nmf))(key, inputs)
+    fit, state = warmed(partial(cnnmda.fit_towers, settings), key, inputs, factors)
+    score, ours = warmed(model.score, state, inputs)
 
-    start = cnnmda.starting_params(settings, KEY, inputs)
-    fitted = jax.jit(lambda inputs, step: cnnmda.batch_logits(settings, start, inputs, step)[1])
-    counts = list(map(int, jax.vmap(partial(fitted, inputs))(np.arange(settings.steps)).sum(axis=1)))
+    start = cnnmda.starting_params(settings, key, inputs)
     towers = torch.nn.ModuleDict({side: torch_models.Tower(own) for side, own in start["params"].items()})
-    n_mirnas, widths = split.train.shape[0], {"left": sum(split.train.shape), "right": settings.nmf.rank}
-    rows = {
-        side: [tensor(own.padded[..., MARGIN : MARGIN + width]) for own in getattr(inputs, side)]
-        for side, width in widths.items()
-    }
+    n_mirnas, width = split.train.shape[0], sum(split.train.shape)
+    tops, bottoms = (tensor(own.padded[..., MARGIN : MARGIN + width]) for own in inputs.left)
+    x, y = (tensor(cnnmda.scaled(own)) for own in factors)
+    batches, weights, mix = tensor(inputs.batches), tensor(inputs.weights), tensor(np.float32(model.weights))
+    labels = (torch.arange(batches.shape[-1]) % 2 == 0).float().expand(2, -1)
 
     def logits(episode, i, j):
-        (top, bottom), (x, y) = ((first[episode, i], second[episode, j]) for first, second in rows.values())
+        top, bottom = tops[episode, i], bottoms[episode, j]
         top[torch.arange(len(i)), n_mirnas + j] = bottom[torch.arange(len(i)), i] = 0
-        return torch.stack([towers["left"](images(top, bottom)), towers["right"](images(x, y))])
+        return torch.stack([towers["left"](images(top, bottom)), towers["right"](images(x[episode, i], y[episode, j]))])
 
-    batches, weights, take_step = (
-        tensor(inputs.batches),
-        tensor(inputs.weights),
-        torch_models.optimiser(towers, settings),
-    )
+    def gradients(step):
+        both = logits(inputs.step_episodes[step], *batches[step])
+        (cross_entropy(both, labels, 2 * weights[step], reduction="sum") / both.shape[1]).backward()
 
-    def train():
-        for step, count in enumerate(counts):
-            both = logits(inputs.step_episodes[step], *batches[step, :, :count])
-            labels = (torch.arange(count) % 2 == 0).float().expand_as(both)
-            (cross_entropy(both, labels, 2 * weights[step, :count], reduction="sum") / count).backward()
-            take_step(step)
-
-    torch_train, mix = timed(train)[0], tensor(np.float32(model.weights))
-    torch_score, theirs = score_every_pair(
-        split.train.shape, lambda i, j: mix @ logits(-1, i, j).sigmoid(), (8, 16, 32, 64)
+    finished(gradients)(0)
+    towers.zero_grad()
+    update = torch_models.optimiser(towers, settings)
+    train = time_training(fit, settings.steps, lambda step: (gradients(step), update(step)))
+    scoring, theirs = time_scoring(
+        score, split.train.shape, lambda i, j: mix @ logits(-1, i, j).sigmoid(), (8, 16, 32, 64)
     )
     return {
-        "cnnmda_train": {"jax": train_seconds, "torch": torch_train, "pairs": sum(counts)},
-        "cnnmda_score": {"jax": score_seconds, "torch": torch_score, "pairs": split.train.known.size},
-        "cnnmda_job": {
-            "jax": whole_job("cnnmda"),
-            "torch": FOLDS * (torch_train + torch_score),
-            "torch_scaled_from_folds": 1,
-        },
-    }, both_accuracies(split, jax=model.total(np.asarray(ours)), torch=theirs[np.ix_(*inputs.places)])
+        "cnnmda_train": train | {"pairs": inputs.weights.size},
+        "cnnmda_score": scoring,
+        "cnnmda_job": time_job("cnnmda", train, scoring),
+    }, accuracies(split, jax=model.total(np.asarray(ours)), torch=theirs[np.ix_(*inputs.places)])
 
 
-def time_nmf(split):
+def time_nmf(split, key):
     settings = NmfSettings()
     problem = NMF.build(settings).prepare(Training(split.train))
-    start, steps = nmf.initialise(KEY, problem, settings.rank), settings.max_steps
-    ours = [timed_jit(nmf.converge, start, problem, steps, 0.0) for _ in range(5)]
-    steps = int(ours[0][1][1].steps)
-    dense, sparse = ([timed(torch_models.factorise, start, problem, steps, own) for _ in range(5)] for own in (0, 1))
-    theirs = dense + sparse
-    objectives = {
-        "jax": float(ours[0][1][1].objective),
-        "torch": float(nmf.objective(nmf.Factors(*theirs[0][1]), problem)),
-    }
-    times = {
-        "jax": min(own[0] for own in ours),
-        "torch": min(own[0] for own in theirs),
-        "torch_dense": min(own[0] for own in dense),
-        "steps": steps,
-    }
-    return {"nmf": times}, objectives | {"same": abs(objectives["jax"] / objectives["torch"] - 1) < 1e-3}
+    start = nmf.initialise(key, problem, settings.rank)
+    ours, (_, end) = warmed(lambda *both: nmf.converge(*both, settings.max_steps, 0.0), start, problem)
+    options = [torch_models.factoriser(start, problem, int(end.steps), sparse) for sparse in (False, True)]
+    theirs, rounds = finished(fastest(options, lambda own: own())), 5 * ROUNDS.value
+    times = in_turn(ours, lambda _: theirs(), rounds, rounds)
+    reached = float(nmf.objective(nmf.Factors(*(factor.cpu().numpy() for factor in theirs())), problem))
+    objectives = {"jax": float(end.objective), "torch": reached, "same": abs(float(end.objective) / reached - 1) < 1e-3}
+    return {"nmf": times | {"torch": times["torch"] / rounds, "steps": int(end.steps)}}, objectives
 
 
 def main(_):
     logging.set_verbosity(logging.WARNING)
-    jax.config.update("jax_platforms", "cpu")
+    device = DEVICE.value or ("cuda" if torch.cuda.is_available() else "cpu")
+    # The commands inherit these. PyTorch and they need the GPU's memory too.
+    os.environ |= {"JAX_PLATFORMS": device, "XLA_PYTHON_CLIENT_PREALLOCATE": "false"}
+    jax.config.update("jax_platforms", device)
+    jax.config.update("jax_default_matmul_precision", "float32")
+    compilation.set_defaults()
+    if device == "cuda":
+        torch.set_default_device(device)
+        torch.backends.cudnn.allow_tf32, torch.backends.cudnn.benchmark = False, True
     torch.manual_seed(0)
     torch.set_num_threads(usable_cores())
+
     split = Protocol().make_split(mda_jax.load_dataset(SOURCE.value), 0, FoldId())
-    seconds, accuracy = {}, {}
+    parts, seconds, accuracy = {"dmfvae": time_dmfvae, "cnnmda": time_cnnmda, "nmf": time_nmf}, {}, {}
     for part in PARTS.value:
         print(f"Timing {part}", file=sys.stderr)
-        times, accuracy[part] = {"dmfvae": time_dmfvae, "cnnmda": time_cnnmda, "nmf": time_nmf}[part](split)
+        times, accuracy[part] = parts[part](split, jax.random.key(0))
         seconds |= times
     ratios = {name: round(own["torch"] / own["jax"], 2) for name, own in seconds.items()}
-    machine = describe_machine() | {"torch": torch.__version__}
+    machine = describe_machine() | {"torch": torch.__version__, "device": jax.devices()[0].device_kind}
     report = {"ratios": ratios, "seconds": seconds, "accuracy": accuracy, "data": SOURCE.value, "machine": machine}
-    print(text := json.dumps(report | {"method": __doc__.split("\n\n")[1].replace("\n", " ")}, indent=1))
+    print(text := json.dumps(report | {"method": " ".join(__doc__.split("\n\n")[1].split())}, indent=1))
     if JSON.value:
         Path(JSON.value).write_text(text + "\n")
     return 0 if all(own["same"] for own in accuracy.values()) else "The two sides did not reach the same accuracy."

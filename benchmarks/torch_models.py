@@ -60,6 +60,27 @@ class Classifier(nn.Module):
         pooled = functional.max_pool2d(maps * gate[..., None, None], (1, 2))
         return self.output(self.dropout(torch.addmm(self.bias, _flat(pooled), kernel).relu()))[:, 0]
 
+    def tile_logits(self, mirnas, diseases):
+        """The same function for every pair of a tile, factored as `AttentionCnn` is."""
+        filters = self.convolution.out_channels
+        kernels = damp_common_mode(self.kernel, filters).unflatten(0, (2, filters, -1))
+        first, second, bias = (
+            own[:, None, None] for own in (*self.convolution.weight[:, 0, 0].T, self.convolution.bias)
+        )
+
+        def entities(features, kernel):
+            maps = (first * features[:, :-1] + second * features[:, 1:] + bias).relu()
+            pooled = torch.maximum(maps[..., :-1:2], maps[..., 1::2])
+            return self.squeeze(maps.mean(dim=2).T) / 2, (pooled @ kernel).transpose(0, 1)
+
+        (mirna_mean, mirna_table), (disease_mean, disease_table) = map(entities, (mirnas, diseases), kernels)
+        gate = self.excite((mirna_mean[:, None] + disease_mean).relu()).sigmoid()
+        hidden = (gate @ mirna_table + (gate.transpose(0, 1) @ disease_table).transpose(0, 1) + self.bias).relu()
+        if self.training:  # One mask for each diagonal, as ours has.
+            masks = self.dropout(hidden.new_ones(len(mirnas) + len(diseases) - 1, hidden.shape[-1]))
+            hidden = hidden * masks.unfold(0, len(diseases), 1).transpose(1, 2)
+        return self.output(hidden)[..., 0]
+
 
 class Tower(nn.Module):
     """A tower of CNNMDA, starting from the given Flax parameters."""
@@ -97,9 +118,9 @@ def optimiser(module, settings):
     return step
 
 
-@torch.inference_mode()
-def factorise(factors, problem, steps, sparse):
-    x, y, w, v = map(tensor, factors)
+def factoriser(factors, problem, steps, sparse):
+    """Converts the problem, and returns a function that solves it."""
+    start = list(map(tensor, factors))
     a, m, d, mirna_graph, disease_graph = map(tensor, problem[:5])
     alpha, beta, lambda_m, lambda_d = problem[5:9]
     mirna_degrees, disease_degrees = lambda_m * mirna_graph.sum(1, True), lambda_d * disease_graph.sum(1, True)
@@ -112,12 +133,19 @@ def factorise(factors, problem, steps, sparse):
     def scaled(factor, numerator, denominator):
         return (factor * numerator / denominator.clamp_(min=1e-12)).clamp_(min=1e-9)
 
-    for _ in range(steps):
-        yy = y.T @ y
-        numerator = (m.T @ w).addmm_(a, y, alpha=beta).addmm_(mirna_graph, x, alpha=lambda_m)
-        x = scaled(x, numerator, (mirna_degrees * x).addmm_(x, w.T @ w + beta * yy))
-        xx = x.T @ x
-        w, v = scaled(w, m @ x, w @ xx), scaled(v, d @ y, v @ yy)
-        numerator = (disease_graph @ y).addmm_(d.T, v, beta=lambda_d, alpha=alpha).addmm_(a_transposed, x, alpha=beta)
-        y = scaled(y, numerator, (disease_degrees * y).addmm_(y, alpha * (v.T @ v) + beta * xx))
-    return [factor.numpy() for factor in (x, y, w, v)]
+    @torch.inference_mode()
+    def solve():
+        x, y, w, v = start
+        for _ in range(steps):
+            yy = y.T @ y
+            numerator = (m.T @ w).addmm_(a, y, alpha=beta).addmm_(mirna_graph, x, alpha=lambda_m)
+            x = scaled(x, numerator, (mirna_degrees * x).addmm_(x, w.T @ w + beta * yy))
+            xx = x.T @ x
+            w, v = scaled(w, m @ x, w @ xx), scaled(v, d @ y, v @ yy)
+            numerator = (
+                (disease_graph @ y).addmm_(d.T, v, beta=lambda_d, alpha=alpha).addmm_(a_transposed, x, alpha=beta)
+            )
+            y = scaled(y, numerator, (disease_degrees * y).addmm_(y, alpha * (v.T @ v) + beta * xx))
+        return x, y, w, v
+
+    return solve

@@ -212,6 +212,8 @@ def test_the_evaluation_page(page, named_run, cli, tmp_path):
     data = f"--config.data.source={named_run.with_name('pairs.tsv')}", f"--config.protocol.diseases={HOSTILE_DISEASE}"
     assert cli("--config=demo", "--config.model=knn", "--config.protocol.folds=2", *data, "--workdir=run")[0] == 0
     page.goto((tmp_path / "run/report.html").as_uri())
+    expect(page.locator(".lead")).to_be_in_viewport()
+    expect(page.locator(".lead")).to_contain_text(re.compile(r"has the highest .* is (within|beyond) noise"))
     expect(page.locator("body")).to_contain_text("dealt into 2 folds")
     expect(page.locator("body")).to_contain_text(HOSTILE_DISEASE)
     assert (
