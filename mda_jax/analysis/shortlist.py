@@ -131,7 +131,8 @@ class Ranker:
 
     def earlier_report(self, pair: Pair) -> Pair | None:
         """The known pair by which another has in effect been reported already."""
-        in_effect = self.statuses(pair[1])[pair[0]] in (Status.NARROWER, Status.PARENT, Status.VAGUE)
+        status = int(self.statuses(pair[1])[pair[0]])  # NumPy's integers are very slow to compare with an enum.
+        in_effect = status in (Status.NARROWER, Status.PARENT, Status.VAGUE)
         return self.data.novelty.earlier_report(*pair) if in_effect else None
 
     def matures(self, mirna: int) -> tuple[str, ...]:
