@@ -1,6 +1,7 @@
 """Tune and evaluate every model, and rewrite the leaderboard in docs/results.md: python benchmarks/leaderboard.py
 
 Finished runs are kept and an interrupted one carries on, so adding a model to a board runs only that model.
+Delete a run's folder after changing its model.
 """
 
 import re

@@ -114,6 +114,7 @@ def main(_):
         with tempfile.TemporaryDirectory() as temporary:
             folder = Path(temporary)
             os.environ["JAX_COMPILATION_CACHE_DIR"] = str(folder / "cache")  # Empty at first.
+            os.environ["JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS"] = "0.1"  # As in the default cache.
             options = simulated(name, folder) if name[0].isdigit() else {"source": name}
             for step, arguments in commands(options, folder).items():
                 if step in STEPS.value or not STEPS.value:

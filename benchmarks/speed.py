@@ -2,7 +2,7 @@
 
 Both sides get the same features, starting weights, batches and optimiser. They are timed warm and in turn,
 without compilation or conversions, and the figures are medians. Our jobs are whole commands, timed once with an empty
-cache. PyTorch's are five times its networks' time on one fold, with no start-up and no features.
+cache. PyTorch's are five times its plain networks' time on one fold, with no start-up and no features.
 """
 
 import json

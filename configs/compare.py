@@ -1,4 +1,4 @@
-"""Every model on identical splits; choose the split with protocol.split."""
+"""The neural models and four baselines on identical splits; choose the split with protocol.split."""
 
 from mda_jax.config import make_config
 

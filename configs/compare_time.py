@@ -1,4 +1,4 @@
-"""Every model on the discoveries after PMID 28,000,000."""
+"""The neural models and five baselines on the discoveries after PMID 28,000,000."""
 
 from mda_jax.config import make_config
 

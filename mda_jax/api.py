@@ -3,8 +3,9 @@
 Settings are the config's keys, nested or dotted: `{"fusion.steps": 300}` or `{"fusion": {"steps": 300}}`.
 """
 
+import inspect
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from mda_jax import compilation
-from mda_jax.analysis.embeddings import Embedding, embeddings_of
+from mda_jax.analysis.embeddings import Embedding, embeddings_of, reader_of
 from mda_jax.analysis.prediction import Prediction
 from mda_jax.analysis.training import make_trainer
 from mda_jax.config import Config, make_config, override
@@ -21,7 +22,7 @@ from mda_jax.errors import InputError
 from mda_jax.evaluation.experiment import Candidate
 from mda_jax.evaluation.jobs import run_jobs
 from mda_jax.evaluation.record import Record
-from mda_jax.evaluation.tuning import Candidates, candidates_of, tuned
+from mda_jax.evaluation.tuning import Candidates, tuned
 from mda_jax.grids import combinations
 from mda_jax.models.function import from_function
 from mda_jax.models.registry import MODELS
@@ -31,7 +32,7 @@ from mda_jax.settings import section
 from mda_jax.tasks.predict import predict, with_evidence
 
 ScoreFunction = Callable[..., np.ndarray]  # Of a training `Dataset`, and any keyword arguments of a grid.
-Models = str | ScoreFunction | Sequence[str | ScoreFunction] | Mapping[str, ScoreFunction]
+Models = str | ScoreFunction | Sequence[str | ScoreFunction | Mapping[str, ScoreFunction]] | Mapping[str, ScoreFunction]
 Overrides = Mapping[str, Any] | None
 
 
@@ -42,17 +43,27 @@ def _config(arguments: Mapping[str, Any], settings: Overrides, variant: str) -> 
 
 
 def _names_and_functions(models: Models) -> tuple[list[str], dict[str, ScoreFunction]]:
-    listed = [models] if isinstance(models, str) or callable(models) else list(models)
-    if isinstance(models, Mapping):
-        names, functions = [], list(models.items())
-    else:
-        names = [model for model in listed if isinstance(model, str)]
-        functions = [(getattr(model, "__name__", "model"), model) for model in listed if not isinstance(model, str)]
+    names = []
+    functions: list[tuple[str, Any]] = []
+    for model in models if isinstance(models, Iterable) and not isinstance(models, str | Mapping) else [models]:
+        if isinstance(model, str):
+            names.append(model)
+        elif isinstance(model, Mapping):
+            functions += model.items()
+        else:  # A partial has its name in `func`.
+            functions.append((getattr(getattr(model, "func", model), "__name__", "model"), model))
     if not all(callable(function) for _, function in functions):
-        raise InputError("A model is a registered one's name, or a function from training data to scores.")
-    if len(dict(functions)) < len(functions) or dict(functions).keys() & MODELS.keys():
+        raise InputError('Give names of our models, functions, or named functions, as in ["knn", {"mine": function}].')
+    if taken := [name for name, _ in functions if name in MODELS]:
+        raise InputError(f"{taken[0]!r} is the name of one of our models. Give your function another.")
+    if len(dict(functions)) < len(functions):
         raise InputError("Two models have one name. Rename a function, or pass a dictionary of names and functions.")
     return names, dict(functions)
+
+
+def _require(value: object, kind: type, maker: str) -> None:
+    if not isinstance(value, kind):
+        raise InputError(f"Expected a {kind.__name__}, not a {type(value).__name__}. {maker} makes one.")
 
 
 def cross_validate(
@@ -73,6 +84,7 @@ def cross_validate(
     Each fold chooses among `grid`, and the setting `tune.grid`, on its own training pairs. A key is a model's
     setting, such as `knn.neighbours`, or a function's name and one of its keyword arguments.
     """
+    _require(data, Dataset, "load_dataset")
     names, functions = _names_and_functions(models)
     own = [from_function(*named) for named in functions.items()]
     config = _config({"model": ",".join(names) or "popularity", "seed": seed, "protocol": protocol}, settings, variant)
@@ -86,17 +98,26 @@ def _candidates(
     config: Config, functions: Mapping[str, ScoreFunction], grid: Mapping[str, Sequence[Any]]
 ) -> Candidates:
     """A grid's keys combine within each model, and not across models."""
-    points, own = config.tuning_points, {}
-    for name in dict.fromkeys(key.partition(".")[0] for key in grid):
-        axes = {key: values for key, values in grid.items() if key.partition(".")[0] == name}
+    if not isinstance(grid, Mapping):
+        raise InputError('grid is like {"knn.neighbours": [5, 20]}. For ours, give settings={"tune.grid": "default"}.')
+    by_model: dict[str, dict[str, Sequence[Any]]] = {}
+    for key, values in grid.items():
+        function = key.rpartition(".")[0]
+        by_model.setdefault(function if function in functions else key.partition(".")[0], {})[key] = values
+    points, own = [], {}
+    for name, axes in by_model.items():
         if name not in functions:
             points += combinations(axes, "grid")
             continue
+        try:
+            inspect.signature(functions[name]).bind_partial(None, **section(axes, name))
+        except TypeError as error:
+            raise InputError(f"The grid does not fit {name}, which {error}.") from None
         own[name] = [
             Candidate(from_function(f"{name}, at point {at + 1} of its grid,", functions[name], **point), point)
             for at, point in enumerate(combinations(section(axes, name), "grid"))
         ]
-    return own | candidates_of(config.models, points)
+    return {**own, **config.candidates(points)}
 
 
 def fit(
@@ -109,6 +130,7 @@ def fit(
     evidence: Sequence[str | os.PathLike[str]] = (),
 ) -> Prediction:
     """Train one model on all known pairs. `evidence` are tables of your own pairs, to check candidates against."""
+    _require(data, Dataset, "load_dataset")
     names, functions = _names_and_functions(model)
     if len(names) + len(functions) != 1:
         raise InputError("fit trains one model. Give one name or one function.")
@@ -128,12 +150,15 @@ def embeddings(
     """
     if isinstance(source, Dataset):
         [configured] = _config({"task": "predict", "model": model}, settings, "").models
+        reader_of(configured.name, configured.build())  # Before any training.
         source = make_trainer(configured, seed, balanced=True)(source)
+    _require(source, Prediction, "fit")
     return embeddings_of(source)
 
 
 def save_run(prediction: Prediction, folder: str | os.PathLike[str]) -> None:
     """Save a fitted model in a new folder that `load_run` and `mda-jax rank` can open."""
+    _require(prediction, Prediction, "fit")
     config = {"task": "predict", "model": prediction.model, "settings": prediction.settings}
     with RunWriter(Path(folder), config, prediction.data.account.hashes) as writer:
         prediction.write(writer.path)

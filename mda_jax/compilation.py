@@ -1,4 +1,4 @@
-"""How XLA compiles: its flags, and a cache of its programs. What a user has set is left as it is."""
+"""How XLA compiles: its flags, and a cache of its programs. A user's XLA_FLAGS and cache folder win."""
 
 import os
 import warnings
@@ -17,7 +17,7 @@ GPU_FLAGS = (
 )
 # A third less compilation, and the programs run as fast.
 _CPU_OPTIONS = {"xla_backend_optimization_level": 1, "xla_llvm_disable_expensive_passes": True}
-_CACHE_BYTES = 2**30
+_CACHE_OPTIONS = {"jax_compilation_cache_max_size": 2**30, "jax_persistent_cache_min_compile_time_secs": 0.1}
 
 
 def with_gpu_flags(given: str) -> str:
@@ -32,14 +32,25 @@ def set_defaults() -> None:
         os.environ["XLA_FLAGS"] = with_gpu_flags(os.environ.get("XLA_FLAGS", ""))
     if jax.config.values["jax_compilation_cache_dir"] is None:
         jax.config.update("jax_compilation_cache_dir", str(user_cache_path("mda_jax") / "compiled"))
-        jax.config.update("jax_compilation_cache_max_size", _CACHE_BYTES)
-        jax.config.update("jax_persistent_cache_min_compile_time_secs", 0.1)
+        for name, value in _CACHE_OPTIONS.items():
+            if name.upper() not in os.environ:
+                jax.config.update(name, value)
         # JAX compiles again whatever it cannot read or write, so nothing but time is lost.
         warnings.filterwarnings("ignore", "Error (reading|writing) persistent compilation cache")
+
+
+def in_float32(function: Callable[..., Any]) -> Callable[..., Any]:
+    """A GPU would otherwise multiply in TF32, and its results would drift from a CPU's."""
+
+    def call(*arguments: Any) -> Any:
+        with jax.default_matmul_precision("float32"):
+            return function(*arguments)
+
+    return call
 
 
 def jit(function: Callable[..., Any]) -> Callable[..., Any]:
     """`jax.jit` for a whole program; JAX allows its options on no inner function."""
     given = os.environ.get("XLA_FLAGS", "")
     options = {name: value for name, value in _CPU_OPTIONS.items() if name not in given}
-    return jax.jit(function, compiler_options=options if jax.default_backend() == "cpu" else None)
+    return jax.jit(in_float32(function), compiler_options=options if jax.default_backend() == "cpu" else None)

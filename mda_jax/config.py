@@ -4,7 +4,8 @@ Config files and flags edit an ml-collections ConfigDict, made by `make_config`.
 gives the typed settings that the rest of the code uses.
 """
 
-from collections.abc import Mapping
+from collections import ChainMap
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
@@ -16,7 +17,7 @@ from mda_jax.data.dataset import Dataset
 from mda_jax.errors import InputError
 from mda_jax.evaluation.experiment import Experiment
 from mda_jax.evaluation.protocol import CNNMDA_DISEASES, Protocol
-from mda_jax.evaluation.tuning import TuneSettings, default_points
+from mda_jax.evaluation.tuning import Candidates, TuneSettings, candidates_of, default_candidates
 from mda_jax.grids import Point, grid_points
 from mda_jax.models.contract import ConfiguredModel
 from mda_jax.models.fusion.settings import FEATURE_GROUPS as FUSION_EVIDENCE
@@ -103,11 +104,12 @@ class Config(Settings):
     def models(self) -> list[ConfiguredModel]:
         return [ConfiguredModel(MODELS[name], self.model_settings[name]) for name in _model_names(self.model)]
 
-    @property
-    def tuning_points(self) -> list[Point]:
-        if self.tune.grid == "default":
-            return default_points(self.models)
-        return grid_points(self.tune.grid, "tune.grid") if self.tune.grid else []
+    def candidates(self, more_points: Sequence[Point] = ()) -> Candidates:
+        """What each model is tuned among. Points of its own replace a model's default grid."""
+        is_default = self.tune.grid == "default"
+        points = grid_points(self.tune.grid, "tune.grid") if self.tune.grid and not is_default else []
+        defaults = [default_candidates(model) for model in self.models if is_default]
+        return dict(ChainMap(candidates_of(self.models, [*points, *more_points]), *reversed(defaults)))
 
     def experiment(self, data: Dataset, *more_models: ConfiguredModel) -> Experiment:
         return Experiment.checked(data, [*more_models, *self.models], self.protocol, self.seed)

@@ -11,6 +11,8 @@ from typing import Any
 
 import numpy as np
 
+from mda_jax.errors import InputError
+
 PARTIAL = ".partial-"
 FIGURE_SUFFIXES = (".pdf", ".svg", ".png")
 
@@ -23,6 +25,9 @@ def sha256(path: Path) -> str:
 @contextmanager
 def atomic(path: Path) -> Iterator[Path]:
     """A path to write to, which takes the place of `path` only once it is whole."""
+    path = path.expanduser()
+    if not path.parent.is_dir():
+        raise InputError(f"There is no folder {path.parent}.")
     partial = path.with_name(f"{PARTIAL}{uuid.uuid4().hex}-{path.name}")
     try:
         yield partial

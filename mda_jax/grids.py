@@ -3,7 +3,7 @@
 import itertools
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Sized
 from typing import Any
 
 from mda_jax.errors import InputError
@@ -14,7 +14,7 @@ Point = dict[str, Any]
 
 def combinations(axes: Mapping[str, Sequence[Any]], name: str, so_far: int = 0) -> list[Point]:
     """`name` is the grid's, for messages."""
-    if not axes or not all(len(values) and not isinstance(values, str) for values in axes.values()):
+    if not axes or not all(isinstance(own, Sized) and len(own) and not isinstance(own, str) for own in axes.values()):
         raise InputError(
             f"{name} needs settings, each with values, as in 'dmfvae.latent_size=32,64; dmfvae.views=2,6'."
         )

@@ -102,16 +102,14 @@ class Runner:
 
     def __init__(self, model: Model, mode: str) -> None:
         def fit_and_score(seed: jax.Array, inputs: Inputs) -> tuple[State, jax.Array]:
-            # A GPU would otherwise multiply in TF32, and its results would drift from a CPU's.
-            with jax.default_matmul_precision("float32"):
-                state = model.fit(jax.random.key(seed), inputs)
-                return state, model.score(state, inputs)
+            state = model.fit(jax.random.key(seed), inputs)
+            return state, model.score(state, inputs)
 
         self._mode = "sequential" if model.on_host else mode
         self._one: Callable[..., Any] = fit_and_score if model.on_host else compilation.jit(fit_and_score)
         self._vmapped = compilation.jit(jax.vmap(fit_and_score))
         # Not shard_map: by default it sums the gradients of zero-initialised biases across folds.
-        self._pmapped = jax.pmap(jax.vmap(fit_and_score), devices=jax.local_devices())
+        self._pmapped = jax.pmap(jax.vmap(compilation.in_float32(fit_and_score)), devices=jax.local_devices())
 
     def __call__(self, seeds: Sequence[int], inputs: Sequence[Inputs]) -> list[tuple[State, np.ndarray]]:
         """Each fold's state and output, on the host."""

@@ -38,7 +38,7 @@ def new_folder_name(label: str) -> Path:
 
 def refuse_finished(path: Path) -> None:
     if (path / MANIFEST).exists():
-        raise InputError(f"{path} holds a finished run, which is never overwritten. Choose another --workdir.")
+        raise InputError(f"{path} holds a finished run, which is never overwritten. Choose another folder (--workdir).")
 
 
 class RunWriter:
@@ -48,7 +48,7 @@ class RunWriter:
     """
 
     def __init__(self, path: Path, config: dict[str, Any], inputs: Mapping[str, str], host: int = 0) -> None:
-        self.path = path
+        self.path = path = path.expanduser()
         described = {
             "format_version": FORMAT_VERSION,
             "config": config,
@@ -130,7 +130,7 @@ class RunWriter:
 
 
 class Run:
-    """A finished run, opened for reading. Each file is checked against the manifest as it is read."""
+    """A finished run, opened for reading. Each file but a job's is checked against the manifest as it is read."""
 
     def __init__(self, path: str | os.PathLike[str], config: str = "predict") -> None:
         """`config` is the one to advise, if there is no run."""

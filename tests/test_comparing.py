@@ -13,9 +13,8 @@ import pytest
 from scipy import stats
 
 import mda_jax
-from mda_jax.evaluation.comparisons import holm
 
-HOSTILE = r"[a]_50% & $x^2$ \input{x} <b>|#~"
+HOSTILE = r"[a]_50% & $x^2$ \input{x} <b>|#~ λΩ"
 FORMAT_1 = Path(__file__).parent / "fixtures/format1/evaluation"
 
 
@@ -30,10 +29,6 @@ def noisy(size, seed=0):
 @pytest.fixture(scope="module")
 def result(small):
     return mda_jax.cross_validate(small, {HOSTILE: noisy(0.3), "=noise": noisy(100)}, folds=3)
-
-
-def test_holm_by_hand():
-    np.testing.assert_allclose(holm(np.array([0.04, 0.01, 0.03, 0.5])), [0.09, 0.04, 0.09, 0.5])
 
 
 def test_one_folds_comparison_is_scipys_paired_t_test_over_its_diseases():
@@ -53,6 +48,7 @@ def test_equally_good_models_are_seldom_told_apart_and_a_bad_one_always_is(small
     comparisons = mda_jax.cross_validate(small, models, folds=3).comparisons()
     twins = [own for own in comparisons if all(name.startswith("twin") for name in own.models)]
     assert len(comparisons) == 14 * 13 / 2 and not any(own.is_beyond_noise for own in twins)
+    assert all(own.p_corrected == min(1, 91 * own.p) and own.is_beyond_noise == (own.low > 0) for own in comparisons)
     assert np.mean([own.p < 0.05 for own in twins]) < 0.15
     assert all(own.is_beyond_noise and own.low > 0 for own in comparisons if own.models[1] == "bad")
 
@@ -63,7 +59,7 @@ def test_joined_runs_equal_one_run_of_all_their_models(cli):
         assert cli(*base, f"--config.model={models}", f"--workdir={name}")[0] == 0
     outputs = "--output=t.csv", "--tests=p.md", "--plot=roc.svg", "--workdir=joined"
     status, output, notes = cli("compare", "first", "second", *outputs)
-    assert status == 0 and "p (Holm)" in output and "has the highest novel map" in notes
+    assert status == 0 and "corrected p" in output and "has the highest novel map" in notes
     expected = json.loads(Path("both/metrics.json").read_text())
     assert json.loads(Path("joined/metrics.json").read_text()) == expected
     table = pd.read_csv("t.csv", index_col="model")
@@ -116,6 +112,12 @@ def test_namesakes_are_kept_apart_and_named_diseases_need_not_agree(small, resul
     assert len(other.plot("diseases").axes[0].get_yticklabels()) == len(other.figures.per_disease["popularity"]) > 0
 
 
+def test_joining_neither_loses_a_model_nor_lists_one_twice(small):
+    a, b, c, d = (mda_jax.cross_validate(small, {"mine": noisy(1, seed)}, folds=2) for seed in range(4))
+    assert len(mda_jax.compare(a, b, mda_jax.compare(c, d)).figures.models) == 4 + 1
+    assert len(mda_jax.compare(a, a, b, mda_jax.compare(a, b)).figures.models) == 2 + 1
+
+
 def test_an_evaluation_is_saved_whole_and_becomes_a_frame(small, tmp_path):
     grid = {"mine.option": [np.int64(3), object]}
     result = mda_jax.cross_validate(
@@ -141,7 +143,7 @@ def test_names_stay_text_in_every_table(result, tmp_path):
         result.write_table(tmp_path / f"table.{suffix}")
     expected = r"{[}a{]}\_50\% \& \$x\textasciicircum{}2\$ \textbackslash{}input\{x\} \textless{}b\textgreater{}"
     assert expected in (tmp_path / "table.tex").read_text()
-    assert r"| \[a\]\_50% \& \$x^2\$ \\input{x} \<b\>\|#\~ |" in (tmp_path / "table.md").read_text()
+    assert r"| \[a\]\_50% \& \$x^2\$ \\input{x} \<b\>\|#\~ λΩ |" in (tmp_path / "table.md").read_text()
     assert {row[0] for row in csv.reader((tmp_path / "table.csv").open())} == {
         "model",
         HOSTILE,

@@ -1,6 +1,10 @@
 """A user's function beyond evaluation, and the vectors of ours."""
 
+from dataclasses import replace
+from functools import partial
+
 import numpy as np
+import pandas as pd
 import pytest
 
 import mda_jax
@@ -56,3 +60,42 @@ def test_the_factors_are_in_the_order_of_their_names(small, model):
 def test_a_model_without_embeddings_says_which_have_them(small):
     with pytest.raises(mda_jax.InputError, match="dmfvae, cnnmda or nmf"):
         mda_jax.embeddings(small, "knn")
+
+
+def test_a_frame_of_scores_is_read_by_its_labels(small):
+    def frame(train):
+        return pd.DataFrame(two_steps(train), train.mirnas, train.diseases).iloc[::-1, ::-1]
+
+    result = mda_jax.cross_validate(small, [two_steps, {"frame": frame}], folds=2).summary["models"]
+    assert result["frame"] == result["two_steps"]
+
+
+@pytest.mark.parametrize(
+    ("model", "grid", "message"),
+    [
+        (lambda train: pd.DataFrame(two_steps(train), train.mirnas, train.mirnas[:30]), None, "not labelled by"),
+        (lambda train: (two_steps(train), 0.1), None, "returned a tuple"),
+        (partial(two_steps), {"two_steps.rank": [1]}, "does not fit two_steps"),
+        ("knn", {"knn.neighbours": 5}, "each with values"),
+        ("knn", "default", "tune.grid"),
+    ],
+)
+def test_a_mistake_with_a_function_or_its_grid_is_named(small, model, grid, message):
+    with pytest.raises(mda_jax.InputError, match=message):
+        mda_jax.cross_validate(small, model, grid=grid, folds=2)
+
+
+def test_a_tilde_is_the_home_folder(small, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    mda_jax.save_run(mda_jax.fit(small, two_steps, **QUICK), "~/run")
+    mda_jax.cross_validate(small, two_steps, folds=2).write_table("~/table.md")
+    assert (tmp_path / "run/manifest.json").exists() and (tmp_path / "table.md").exists()
+
+
+def test_no_sentence_tells_a_function_of_held_out_pairs(small):
+    def reader(train):
+        assert not any(train.records.sentence)
+        return two_steps(train)
+
+    told = replace(small, records=small.records._replace(sentence=np.full(len(small.records.mirna), "miR-1", object)))
+    assert "reader" in mda_jax.cross_validate(told, reader, folds=2).summary["models"]

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import mda_jax
+from mda_jax.config import Config, make_config
 from mda_jax.data.records import Records
 from mda_jax.evaluation.experiment import Experiment, make_training
 from mda_jax.evaluation.protocol import FoldId, Protocol
@@ -72,6 +73,12 @@ def test_no_inner_training_has_a_pair_that_its_fold_holds_out(small, split):
     assert outer == trained and [sum(own < pairs for own in inner) for pairs in trained] == [3] * len(trained)
 
 
+def test_a_default_grid_does_not_depend_on_the_rivals():
+    candidates = Config.read(make_config({"model": "cnnmda,nmf", "tune.grid": "default"})).candidates()
+    assert {key for own in candidates["cnnmda"] for key in own.point} == {"left_weight"}
+    assert [own.point for own in candidates["nmf"]] == [{"rank": rank} for rank in (8, 16, 32, 64)]
+
+
 def test_a_tuned_run_records_its_choices_and_resumes(cli):
     assert cli(*COMMAND, "--config.tune.grid=default", "--workdir=run")[0] == 0
     before = json.loads(Path("run/metrics.json").read_text())
@@ -81,7 +88,7 @@ def test_a_tuned_run_records_its_choices_and_resumes(cli):
     Path("run/unfinished.json").write_text(json.dumps(manifest))
     for lost in ("run/manifest.json", "run/metrics.json", min(Path("run/jobs").glob("inner-*"))):
         Path(lost).unlink()
-    assert "53 of 54 jobs are already done" in cli(*COMMAND, "--config.tune.grid=default", "--workdir=run")[2]
+    assert "71 of 72 jobs are already done" in cli(*COMMAND, "--config.tune.grid=default", "--workdir=run")[2]
     assert json.loads(Path("run/metrics.json").read_text()) == before
 
 

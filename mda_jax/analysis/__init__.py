@@ -1,1 +1,1 @@
-"""From a trained model to a shortlist with reasons and evidence. Light to import: no JAX."""
+"""From a trained model to a shortlist with reasons and evidence. Answering a question imports no JAX."""

@@ -1,11 +1,13 @@
 """The vectors that a fitted model has for each miRNA and disease."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from mda_jax.analysis.prediction import Prediction
 from mda_jax.errors import InputError
+from mda_jax.models.contract import Model, Vectors, Weights
 from mda_jax.models.registry import MODELS, rebuild
 
 
@@ -16,10 +18,15 @@ class Embedding(NamedTuple):
     disease_vectors: np.ndarray  # (diseases, size)
 
 
+def reader_of(name: str, model: Model | None) -> Callable[[Weights], Vectors]:
+    if model is None or model.embeddings is None:
+        raise InputError(f"{name} has no embeddings. Use dmfvae, cnnmda or nmf.")
+    return model.embeddings
+
+
 def embeddings_of(prediction: Prediction) -> dict[str, Embedding]:
-    read = prediction.model in MODELS and rebuild(prediction.model, prediction.settings).embeddings
-    if not read:
-        raise InputError(f"{prediction.model} has no embeddings. Use dmfvae, cnnmda or nmf.")
+    name = prediction.model
+    read = reader_of(name, rebuild(name, prediction.settings) if name in MODELS else None)
     data = prediction.data
     vectors = read(prediction.weights())
     return {kind: Embedding(data.mirnas, rows, data.diseases, columns) for kind, (rows, columns) in vectors.items()}

@@ -9,7 +9,7 @@ from mda_jax.runs import package_versions
 def methods(prediction: Prediction) -> str:
     """How a run's default shortlists were made."""
     data, versions = prediction.data, prediction.versions or package_versions()
-    databases = " or ".join(source.name for source in prediction.evidence if source.is_literature)
+    databases = " or ".join(prediction.literature)
     used = [credit for name, _, _, credit in resource_rows("public_files.tsv") if name in data.account.hashes]
     if "data.mesh" not in data.account.hashes and any(own.startswith("D") for own in data.annotations.descriptors):
         used.append("MeSH 2024 (U.S. National Library of Medicine)")

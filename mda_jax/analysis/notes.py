@@ -23,7 +23,7 @@ _LEFT_OUT = {
 def left_out(ranker: Ranker, statuses: np.ndarray, status: str, remedy: bool = True) -> str:
     """`statuses` are those of every pair that the list could have held."""
     counts = np.bincount(statuses, minlength=len(Status))
-    databases = " or ".join(source.name for source in ranker.prediction.evidence if source.is_literature)
+    databases = " or ".join(ranker.prediction.literature)
     reasons = [
         f"{counts[own]:,} {words.format(databases=databases)}"
         for own, words in _LEFT_OUT.items()

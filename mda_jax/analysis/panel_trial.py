@@ -25,7 +25,7 @@ def try_panels(data: Dataset, cut: int) -> tuple[int, dict[str, Figures]]:
     """The number of panels after the cut, and each method's figures. Names first seen after it are left out."""
     merged = pooled(data)
     earlier = merged.until(cut_time(cut))
-    seen = earlier.known.sum(axis=1) > 0, earlier.known.sum(axis=0) > 0
+    seen = earlier.names_with_pairs
     earlier, later = earlier.subset(*seen), merged.subset(*seen).records
     papers = defaultdict(set)
     for mirna, disease, pmid in zip(*later.select((later.time > cut_time(cut)) & (later.pmid > 0))[:3], strict=True):

@@ -71,6 +71,11 @@ class Prediction:
     def __repr__(self) -> str:
         return f"Prediction by {self.model} on {self.data}"
 
+    @property
+    def literature(self) -> list[str]:
+        """The databases of published findings that candidates were checked against."""
+        return [source.name for source in self.evidence if source.is_literature]
+
     def with_evidence(self, *more: Evidence) -> Prediction:
         return replace(self, evidence=(*self.evidence, *more))
 

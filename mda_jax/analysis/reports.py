@@ -74,7 +74,7 @@ def known(prediction: Prediction, disease: str = "", *, mirna: str = "") -> Answ
         f"{counted(len(indices), 'report')}, of {counted(n_mirnas, 'miRNA')} and {counted(n_diseases, 'disease')}, "
         f"in {data.coverage}."
     )
-    if others := " and ".join(source.name for source in prediction.evidence if source.is_literature):
+    if others := " and ".join(prediction.literature):
         notes.append(f"What only {others} list is not shown here; `rank --status=all` marks it.")
     notes += [*([YEAR_NOTE] if (records.pmid > 0)[records.year == 0].any() else []), *data.caveats]
     title = f"Reports for {' in '.join(filter(None, [mirna.strip(), disease.strip()]))}"

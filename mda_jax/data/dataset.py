@@ -124,6 +124,11 @@ class Dataset:
         known.flags.writeable = False
         return known
 
+    @property
+    def names_with_pairs(self) -> tuple[np.ndarray, np.ndarray]:
+        """(miRNAs,) and (diseases,) bool."""
+        return self.known.sum(axis=1) > 0, self.known.sum(axis=0) > 0
+
     @cached_property
     def mirna_identity(self) -> MirnaIdentity:
         return MirnaIdentity(self.mirnas, self.annotations.mirnas)

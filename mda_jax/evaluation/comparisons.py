@@ -24,7 +24,7 @@ class Comparison:
     low: float | None = None  # All the intervals of one metric hold together with 95% confidence (Bonferroni).
     high: float | None = None
     p: float | None = None
-    p_corrected: float | None = None  # By Holm's method, among the comparisons of one metric.
+    p_corrected: float | None = None  # In the same way, so it is below 0.05 exactly when the interval excludes 0.
 
     @property
     def is_beyond_noise(self) -> bool:
@@ -47,13 +47,6 @@ def resampled_metrics(results: Results) -> list[tuple[str, str]]:
     return list({(view, name): 0 for fold in folds for view, metrics in fold.resampled.items() for name in metrics})
 
 
-def holm(p_values: np.ndarray) -> np.ndarray:
-    """(n,) -> the corrected p-values, (n,)."""
-    order = np.argsort(p_values, kind="stable")
-    stepped = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
-    return np.minimum(stepped, 1)[order.argsort()]
-
-
 def compare_all(results: Results, view: str, metric: str) -> list[Comparison]:
     """From the best model down: t-tests whose standard error comes from resampling the diseases.
 
@@ -71,6 +64,6 @@ def compare_all(results: Results, view: str, metric: str) -> list[Comparison]:
         errors = np.maximum(errors * np.sqrt(n / (n - 1)), 1e-12)  # 0/0 for two models with the same lists.
         p_values = 2 * stdtr(n - 1, -differences / errors)
         margins = errors * stdtrit(n - 1, 1 - LEVEL / 2 / len(pairs))
-        columns += [differences - margins, differences + margins, p_values, holm(p_values)]
+        columns += [differences - margins, differences + margins, p_values, np.minimum(len(pairs) * p_values, 1)]
     rows = zip(pairs, np.transpose(columns).tolist(), strict=True)
     return [Comparison(list(models), f"{view}.{metric}", n, *figures) for models, figures in rows]

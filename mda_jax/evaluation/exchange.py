@@ -123,6 +123,9 @@ def read_predictions(path: Path, split: Split, name: str) -> dict[str, np.ndarra
     missing = np.argwhere(np.isnan(scores[..., 0]) & cells_to_score(split))
     if len(missing):
         row, column = missing[0]
-        raise InputError(f"{path} lacks {len(missing):,} candidates, such as {names[0][row]} / {names[1][column]}.")
+        raise InputError(
+            f"{path} lacks {len(missing):,} candidates, such as {names[0][row]} / {names[1][column]}. "
+            "Were the splits exported with this data, protocol and seed?"
+        )
     by_model = zip(columns, np.moveaxis(scores, -1, 0), strict=True)
     return {model: np.nan_to_num(own, nan=np.nanmin(own)) for model, own in by_model}

@@ -2,7 +2,8 @@
 
 import math
 import os
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any, Self
 
@@ -14,11 +15,13 @@ from mda_jax.evaluation.experiment import Experiment
 from mda_jax.evaluation.leaks import SUPPLIED_WARNING
 from mda_jax.evaluation.plan import result_name
 from mda_jax.evaluation.protocol import Protocol
+from mda_jax.evaluation.splits.registry import SPLITS
 from mda_jax.evaluation.views import FoldResult
 from mda_jax.grids import Point
 from mda_jax.runs import Run
 
 LEAK_WARNING = "Held-out pairs were visible to the features (all_known): these figures only reproduce published ones."
+_FUNCTIONS_WARNING = "Your own functions saw only the training pairs, so the comparison is unfair to them."
 FILE = "results.json"
 _FORMAT_1 = "This run was made by mda_jax 0.1.0, which had no novel view and kept too little to test differences."
 
@@ -36,11 +39,13 @@ class Record:
     @classmethod
     def of(cls, results: Results, experiment: Experiment) -> Self:
         data, protocol = experiment.data, experiment.protocol
-        holds = {LEAK_WARNING: protocol.leaks, SUPPLIED_WARNING: data.annotations.has_supplied_similarity}
+        warnings = [LEAK_WARNING] if protocol.leaks else []
+        if protocol.leaks and any(model.build().on_host for model in experiment.models):
+            warnings.append(_FUNCTIONS_WARNING)
+        if data.annotations.has_supplied_similarity:
+            warnings.append(SUPPLIED_WARNING)
         chosen = {name: [_plain(own.point) for own in folds.values()] for name, folds in experiment.choices.items()}
-        return cls(
-            results, data.release, protocol, experiment.seed, tuple(filter(holds.get, holds)), data.caveats, chosen
-        )
+        return cls(results, data.release, protocol, experiment.seed, tuple(warnings), data.caveats, chosen)
 
     def to_json(self) -> dict[str, Any]:
         results = {name: [fold._asdict() for fold in folds] for name, folds in self.results.items()}
@@ -54,6 +59,8 @@ class Record:
         saved = _from_format_1(run) if run.version == 1 else run.json(FILE)
         saved["results"] = {name: [FoldResult(**fold) for fold in folds] for name, folds in saved["results"].items()}
         saved |= {key: tuple(saved[key]) for key in ("warnings", "caveats")}
+        if (split := saved["protocol"]["split"]) not in SPLITS:
+            raise InputError(f"{run.path} has your own split {split!r}. Register that in Python, and open it there.")
         saved["protocol"] = Protocol.from_dict(saved["protocol"])
         return cls(**saved)
 
@@ -105,15 +112,24 @@ def join(records: Mapping[str, Record]) -> Record:
         records = {label: _without_named_diseases(own) for label, own in records.items()}
         first = records[first_label]
 
-    results = {}
-    chosen: dict[str, list[Point]] = {}
+    distinct: list[tuple[str, Sequence[FoldResult], str]] = []
     for label, record in records.items():
         for model, folds in record.results.items():
-            namesakes = [own.results[model] for own in records.values() if model in own.results]
-            if model != "popularity":
-                name = model if all(own == folds for own in namesakes) else f"{model} ({label})"
-                results[name] = folds
-                chosen |= {name: record.chosen_settings[model]} if model in record.chosen_settings else {}
+            is_repeat = any(
+                _plain_name(model) == _plain_name(other) and folds == other_folds for other, other_folds, _ in distinct
+            )
+            if model != "popularity" and not is_repeat:
+                distinct.append((model, folds, label))
+
+    results: dict[str, Sequence[FoldResult]] = {}
+    chosen, counts = {}, Counter(model for model, _, _ in distinct)
+    for model, folds, label in distinct:
+        name = model if counts[model] == 1 else f"{model} ({label})"
+        while name in results:
+            name += f" ({label})"
+        results[name] = folds
+        if model in records[label].chosen_settings:
+            chosen[name] = records[label].chosen_settings[model]
     return replace(
         first,
         results=results | {"popularity": first.results["popularity"]},
@@ -121,6 +137,11 @@ def join(records: Mapping[str, Record]) -> Record:
         caveats=tuple(dict.fromkeys(text for own in records.values() for text in own.caveats)),
         chosen_settings=chosen,
     )
+
+
+def _plain_name(model: str) -> str:
+    """Without the run that an earlier join added to it."""
+    return model.partition(" (")[0]
 
 
 def _difference(first: Record, second: Record) -> str:

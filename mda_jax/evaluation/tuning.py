@@ -29,18 +29,18 @@ class TuneSettings(Settings):
     folds: int = setting(3, "Inner folds or, for a forecast, earlier cuts.", low=2, high=100)
 
 
-def default_points(models: Sequence[ConfiguredModel]) -> list[Point]:
-    grids = (
-        {f"{own.definition.section}.{key}": values for key, values in own.definition.grid.items()} for own in models
-    )
-    return [point for grid in grids if grid for point in combinations(grid, "tune.grid")]
+def default_candidates(model: ConfiguredModel) -> dict[str, list[Candidate]]:
+    """Of its own grid alone: one model's section may lie inside another's."""
+    grid = {f"{model.definition.section}.{key}": values for key, values in model.definition.grid.items()}
+    return candidates_of([model], combinations(grid, "tune.grid")) if grid else {}
 
 
 def candidates_of(models: Sequence[ConfiguredModel], points: Sequence[Point]) -> dict[str, list[Candidate]]:
     """Each model takes the part of every point that is in its section. A model with no part is not tuned."""
     keys = [key for own in models for key in own.settings.describe(f"{own.definition.section}.")]
-    for key in (key for point in points for key in point if key not in keys):
-        raise InputError(f"tune.grid has {key!r}, which no evaluated model takes.{did_you_mean(key, keys)}")
+    if unknown := [key for point in points for key in point if key not in keys]:
+        hint = did_you_mean(unknown[0], keys) or " A key starts with its model's name."
+        raise InputError(f"The tuning grid has {unknown[0]!r}, which no evaluated model takes.{hint}")
     candidates: dict[str, list[Candidate]] = {}
     for model in models:
         for part in filter(None, (section(point, model.definition.section) for point in points)):
@@ -94,7 +94,7 @@ def _inner_experiments(train: Dataset, outer: Experiment, count: int) -> Iterato
     if not (outer.protocol.definition.forecast and train.is_dated):
         split = "pairs" if outer.protocol.definition.forecast else outer.protocol.split
         # A name with no training pair could be neither learned nor tested.
-        with_pairs = train.subset(train.known.sum(axis=1) > 0, train.known.sum(axis=0) > 0)
+        with_pairs = train.subset(*train.names_with_pairs)
         yield Experiment(with_pairs, (), replace(protocol, split=split), outer.seed)
         return
     for _ in range(count):

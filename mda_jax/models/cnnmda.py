@@ -61,7 +61,14 @@ def build(settings: CnnmdaSettings) -> Model:
     both = {"left tower": settings.left_weight, "right tower": 1 - settings.left_weight}
     shares = both if settings.towers == "both" else {"right tower": 1.0}
     functions = partial(prepare, settings), partial(fit, settings), partial(score, settings)
-    return Model(*functions, tuple(shares), tuple(shares.values()), threshold=0.5, embeddings=embeddings)
+    return Model(
+        *functions,
+        tuple(shares),
+        tuple(shares.values()),
+        threshold=0.5,
+        embeddings=embeddings,
+        scoring_inputs=scoring_inputs,
+    )
 
 
 def prepare(settings: CnnmdaSettings, training: Training) -> Inputs:
@@ -107,22 +114,30 @@ def _draw_batches(
 
     Well-connected entities are drawn into the tile more often, and weighted down to match.
     """
-    steps, half = settings.steps, -(-settings.batch_size // 2)
-    step_episodes, known = np.arange(steps) % count, np.empty((2, steps, half), int)
-    for episode in range(count):
-        by_disease = np.argwhere(episode == episode_of.T)[:, ::-1]
-        runs = rng.permutation(-(-len(by_disease) // _RUN))[:, None] * _RUN + np.arange(_RUN)
-        order = np.resize(runs[runs < len(by_disease)], (np.sum(step_episodes == episode), half))
-        known[:, step_episodes == episode] = np.moveaxis(by_disease[order], -1, 0)
-
+    step_episodes, half = np.arange(settings.steps) % count, math.ceil(settings.batch_size / 2)
+    known = _known_runs(rng, episode_of, step_episodes, count, half)
     chances = [sampling_chances(episode_of >= 0, axis) for axis in (0, 1)]
     places = np.divmod(np.arange(half), max(1, math.isqrt(half // 2)))
-    i, j = (rng.choice(len(p), (steps, half), p=p)[:, at] for p, at in zip(chances, places, strict=True))
+    i, j = (rng.choice(len(p), (settings.steps, half), p=p)[:, at] for p, at in zip(chances, places, strict=True))
     is_unknown = episode_of == UNKNOWN
     unknown_weights = (1 - positive_share) * is_unknown[i, j] / (chances[0][i] * chances[1][j] * is_unknown.sum())
-    batches = np.stack([known, [i, j]], axis=-1).reshape(2, steps, -1).swapaxes(0, 1)
-    weights = np.stack([np.full(i.shape, positive_share), unknown_weights], axis=-1).reshape(steps, -1)
+
+    batches = np.stack([known, [i, j]], axis=-1).reshape(2, settings.steps, -1).swapaxes(0, 1)
+    weights = np.stack([np.full(i.shape, positive_share), unknown_weights], axis=-1).reshape(settings.steps, -1)
     return step_episodes, batches, weights.astype(np.float32)
+
+
+def _known_runs(
+    rng: np.random.Generator, episode_of: np.ndarray, step_episodes: np.ndarray, count: int, size: int
+) -> np.ndarray:
+    """(2, steps, size): each step's known pairs, in shuffled runs that mostly share a disease."""
+    known = np.empty((2, len(step_episodes), size), int)
+    for episode in range(count):
+        by_disease = np.argwhere(episode == episode_of.T)[:, ::-1]
+        runs = rng.permutation(math.ceil(len(by_disease) / _RUN))[:, None] * _RUN + np.arange(_RUN)
+        order = np.resize(runs[runs < len(by_disease)], (np.sum(step_episodes == episode), size))
+        known[:, step_episodes == episode] = np.moveaxis(by_disease[order], -1, 0)
+    return known
 
 
 def _towers(settings: CnnmdaSettings, inputs: Inputs) -> dict[str, Tower]:
@@ -143,7 +158,7 @@ def _in_episode(sides: tuple[Rows, ...], episode: jax.Array | int) -> tuple[Rows
 def factorise(settings: NmfSettings, key: jax.Array, inputs: Inputs) -> tuple[jax.Array, jax.Array]:
     """X (episodes + 1, miRNAs, rank) and Y (episodes + 1, diseases, rank).
 
-    Every episode starts from the last one's solution, so that a factor means the same in all.
+    Every episode starts from the solution for all training pairs, so that a factor means the same in all.
     """
     last = len(inputs.to_factorise[0]) - 1
 
@@ -202,6 +217,10 @@ def score(settings: CnnmdaSettings, state: State, inputs: Inputs) -> jax.Array:
         for side, tower in _towers(settings, inputs).items()
     ]
     return jax.nn.sigmoid(jnp.stack(logits))[:, inputs.places[0]][:, :, inputs.places[1]]
+
+
+def scoring_inputs(inputs: Inputs) -> dict[str, Any]:
+    return {"left": jax.tree.map(lambda leaf: leaf[-1:], inputs.left), "places": inputs.places}
 
 
 def embeddings(weights: Weights) -> Vectors:

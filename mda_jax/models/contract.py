@@ -67,6 +67,7 @@ class Model(NamedTuple):
     # For a model that can score entities that it was not fitted on: the inputs that `score` needs.
     prepare_scoring: Callable[[Dataset], Inputs] | None = None
     embeddings: Callable[[Weights], Vectors] | None = None
+    scoring_inputs: Callable[[Inputs], Inputs] = lambda inputs: inputs  # Those that a saved model must keep.
     on_host: bool = False  # Neither compiled nor mapped, and run in the caller's thread.
 
     def total(self, output: np.ndarray) -> np.ndarray:
@@ -125,6 +126,6 @@ class ConfiguredModel(NamedTuple):
 
 def check_scores(name: str, scores: np.ndarray, remedy: str = "") -> None:
     if not np.isfinite(scores).all():
-        raise TrainingError(f"{name} failed: some scores are NaN or infinite, as when training diverges.{remedy}")
+        raise TrainingError(f"{name} failed: some scores are NaN or infinite, and all must be finite.{remedy}")
     if scores.min() == scores.max():
         raise TrainingError(f"{name} failed: it gave every pair the same score.{remedy}")

@@ -95,7 +95,7 @@ def build(settings: DmfvaeSettings) -> Model:
     if classifier(settings).positions(settings.n_features) < 1:
         raise InputError("DMFVAE's features are too few for its dmfvae.layers, kernel_width and pool_width.")
     functions = partial(prepare, settings), partial(fit, settings), partial(score, settings)
-    return Model(*functions, threshold=0.5, embeddings=partial(embeddings, settings))
+    return Model(*functions, threshold=0.5, embeddings=partial(embeddings, settings), scoring_inputs=lambda _: ())
 
 
 def classifier(settings: DmfvaeSettings) -> AttentionCnn:

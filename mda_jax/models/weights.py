@@ -3,7 +3,6 @@
 from collections import namedtuple
 from typing import Any
 
-import jax
 import numpy as np
 from flax.serialization import to_state_dict
 from flax.traverse_util import flatten_dict, unflatten_dict
@@ -18,7 +17,7 @@ def weights_of(model: Model, state: State, inputs: Inputs) -> Weights:
     """A model that cannot score afresh keeps its inputs too, since its state fits no others."""
     if model.on_host:
         return {}
-    kept = {"state": state} if model.prepare_scoring else {"state": state, "inputs": inputs}
+    kept = {"state": state} if model.prepare_scoring else {"state": state, "inputs": model.scoring_inputs(inputs)}
     return {name: np.asarray(leaf) for name, leaf in flatten_dict(to_state_dict(kept), sep="/").items()}
 
 
@@ -26,9 +25,8 @@ def output_from(model: Model, weights: Weights, data: Dataset) -> np.ndarray:
     """What `model.score` returns for saved weights."""
     saved = unflatten_dict(weights, sep="/")
     with threadpool_limits(1, "blas"):
-        inputs = model.prepare_scoring(data) if model.prepare_scoring else _as_tuples(saved["inputs"])
-    with jax.default_matmul_precision("float32"):
-        return np.asarray(compilation.jit(model.score)(saved.get("state", {}), inputs))
+        inputs = model.prepare_scoring(data) if model.prepare_scoring else _as_tuples(saved.get("inputs", {}))
+    return np.asarray(compilation.jit(model.score)(saved.get("state", {}), inputs))
 
 
 def _as_tuples(tree: Any) -> Any:

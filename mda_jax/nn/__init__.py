@@ -1,1 +1,1 @@
-"""Neural and numerical building blocks: Flax modules and pure functions, with no I/O."""
+"""Neural and numerical building blocks: Flax modules and pure functions."""

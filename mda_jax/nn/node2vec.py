@@ -35,6 +35,12 @@ def bipartite_walks(
     return np.stack(path, axis=1)
 
 
+def _as_text(walks: np.ndarray, n_nodes: int) -> np.ndarray:
+    """(walks, characters): a line of numbers for each walk. With words of one width it needs no loop."""
+    words = np.array([f"{node} ".rjust(len(str(n_nodes)) + 1) for node in range(n_nodes)], bytes)
+    return np.hstack([words[walks].view("S1"), np.full((len(walks), 1), b"\n")])
+
+
 def skip_gram(walks: np.ndarray, n_nodes: int, size: int, window: int, epochs: int, seed: int) -> np.ndarray:
     """gensim's embedding of every node, (nodes, size); zero for one that no walk visits."""
     from gensim.models.word2vec import Word2Vec  # Slow to import.
@@ -44,9 +50,8 @@ def skip_gram(walks: np.ndarray, n_nodes: int, size: int, window: int, epochs: i
         model = Word2Vec(vector_size=size, window=window, min_count=1, sg=1, sample=0, seed=seed, workers=1)
         model.build_vocab_from_freq({str(node): n for node, n in enumerate(np.bincount(walks.ravel()).tolist())})
         # From a file, since gensim holds the interpreter's lock while it reads lists. One worker is repeatable.
-        words = np.array([f"{node} ".rjust(len(str(n_nodes)) + 1) for node in range(n_nodes)], bytes)
         with tempfile.TemporaryDirectory() as folder:
-            np.insert(words[walks].view("S1"), walks.shape[1] * words.itemsize, b"\n", axis=1).tofile(f"{folder}/walks")
+            _as_text(walks, n_nodes).tofile(f"{folder}/walks")
             model.train(corpus_file=f"{folder}/walks", total_examples=len(walks), total_words=walks.size, epochs=epochs)
         vectors[list(map(int, model.wv.index_to_key))] = model.wv.vectors
     return vectors

@@ -27,9 +27,9 @@ def load(settings: DataSettings) -> Dataset:
 
 def _read(key: str, name: str, options: TableOptions) -> Associations:
     if source := SOURCES.get(name):
-        for option in (own for own in vars(TableOptions()) if getattr(options, own) != getattr(TableOptions(), own)):
+        if given := [name for name, usual in vars(TableOptions()).items() if getattr(options, name) != usual]:
             raise InputError(
-                f"data.{option} is for a file, not for {name}. "
+                f"data.{given[0]} is for a file, not for {name}. "
                 "A file in data.add takes its options after its name, as in 'lab.xlsx#sheet=Hits'."
             )
         return from_origin(source.read(), source.release, source.year)

@@ -15,7 +15,7 @@ from mda_jax.files import write_bytes, write_json
 from mda_jax.report import drawing, plots, standings, typeset
 from mda_jax.report.page import write_results_page
 from mda_jax.report.spreadsheets import Sheet, write_tsv
-from mda_jax.report.tables import VIEWS_EXPLAINED, evaluation_tables, protocol_in_words
+from mda_jax.report.tables import VIEWS, evaluation_tables, protocol_in_words
 from mda_jax.report.text import TextTable
 from mda_jax.runs import RunWriter
 
@@ -37,7 +37,7 @@ class Evaluation:
     def save(self, folder: PathName) -> None:
         """A new run folder, with its page."""
         config = {"task": "evaluate", "seed": self.record.seed, "protocol": self.record.protocol.to_dict()}
-        with RunWriter(Path(folder).expanduser(), config, {}) as writer:
+        with RunWriter(Path(folder), config, {}) as writer:
             self.write(writer)
 
     @cached_property
@@ -125,7 +125,7 @@ class Evaluation:
             images,
             verdict=standings.verdict(summary),
             standings=standings.standings_table(summary),
-            views={view: text for view, text in VIEWS_EXPLAINED.items() if view in summary.models["popularity"]},
+            views={view: text for view, text in VIEWS.items() if view in summary.models["popularity"]},
         )
         writer.finish(**({"warning": summary.warning} if summary.warning else {}))
 
@@ -143,6 +143,8 @@ def _write_table(path: Path, table: TextTable, sheet: Sheet) -> None:
 
 def compare(*runs: Evaluation | PathName) -> Evaluation:
     """Join evaluations, or the folders of finished ones, after checking that their data and splits are identical."""
+    if not all(isinstance(run, Evaluation | str | os.PathLike) for run in runs):
+        raise InputError("compare takes each evaluation or folder as an argument of its own, as in compare(*runs).")
     if not runs:
         raise InputError("Name the runs to compare, as in: mda-jax compare runs/first runs/second")
     labels = [

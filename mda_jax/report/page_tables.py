@@ -102,7 +102,7 @@ def _tables(own: Ranker) -> Iterator[tuple[str, Any]]:
             ],
             "parts": list(prediction.contributions),
             "sources": [source.name for source in prediction.evidence],
-            "literature": [source.name for source in prediction.evidence if source.is_literature],
+            "literature": prediction.literature,
             "notes": notes.general_notes(prediction),
             "statuses": [STATUS_WORDS[status] for status in Status],
             "outcomes": [screens.outcome(status, True) for status in Status],

@@ -23,13 +23,19 @@ KINDS = {
     "recall": "Recall in each disease's top candidates",
     "diseases": "Each disease's average precision",
 }
+Handles = list[tuple[Any, str]]  # What a legend shows, each with its label.
 _CURVES = {"roc": ("False positive rate", "True positive rate", "auroc"), "pr": ("Recall", "Precision", "aupr")}
+_LONGEST_NAME = 36
 _MOST_BANDS = 4  # With more models, the ranges of their folds would hide the curves.
 
 
 def _style(model: str, index: int, joined: bool = True) -> dict[str, Any]:
     color, line = ("0.3", "--") if model == "popularity" else (f"C{index % 10}", ("-", ":", "-.")[index // 10 % 3])
     return {"color": color, "linestyle": line if joined else ""}
+
+
+def _short(name: str) -> str:
+    return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME // 2]}…{name[1 - _LONGEST_NAME // 2 :]}"
 
 
 def _figure(width: float, height: float, warning: str) -> tuple[Figure, Axes]:
@@ -39,10 +45,16 @@ def _figure(width: float, height: float, warning: str) -> tuple[Figure, Axes]:
     return figure, figure.subplots()
 
 
-def _legend(figure: Figure, handles: dict[str, Any]) -> None:
-    columns = 2 if max(map(len, handles)) < 30 else 1
+def _legend(figure: Figure, handles: Handles) -> None:
+    columns = 2 if all(len(label) < 30 for _, label in handles) else 1
     figure.set_figheight(figure.get_figheight() + 0.2 * -(-len(handles) // columns))
-    figure.legend(list(handles.values()), list(handles), frameon=False, loc="outside lower center", ncols=columns)
+    figure.legend(
+        [handle for handle, _ in handles],
+        [label for _, label in handles],
+        frameon=False,
+        loc="outside lower center",
+        ncols=columns,
+    )
 
 
 def _views(record: Record, kind: str) -> list[str]:
@@ -83,36 +95,38 @@ def evaluation(record: Record, summary: Summary, kind: str, view: str = "") -> F
     return figure
 
 
-def _curves(axes: Axes, record: Record, summary: Summary, kind: str, view: str) -> dict[str, Any]:
+def _curves(axes: Axes, record: Record, summary: Summary, kind: str, view: str) -> Handles:
     """The mean of the folds, and their range."""
-    (x_label, y_label, area), handles = _CURVES[kind], {}
+    (x_label, y_label, area), handles = _CURVES[kind], []
     for index, (model, folds) in enumerate(record.results.items()):
         lines = np.array([fold.curves[view][kind] for fold in folds if view in fold.curves])
         [line] = axes.plot(CURVE_POINTS, lines.mean(axis=0), linewidth=1.2, **_style(model, index))
-        handles[f"{model}, {area.upper()} {summary.models[model][view][area].mean:.3f}"] = line
+        handles.append((line, f"{_short(model)}, {area.upper()} {summary.models[model][view][area].mean:.3f}"))
         if len(record.results) <= _MOST_BANDS:
             axes.fill_between(CURVE_POINTS, lines.min(0), lines.max(0), color=line.get_color(), alpha=0.12, lw=0)
     axes.set(xlabel=x_label, ylabel=y_label, xlim=(0, 1), ylim=(0, 1.02))
     return handles
 
 
-def _recall(axes: Axes, summary: Summary, view: str) -> dict[str, Any]:
-    handles = {}
+def _recall(axes: Axes, summary: Summary, view: str) -> Handles:
+    handles = []
     for index, (model, views) in enumerate(summary.models.items()):
         recalls = [views[view][f"recall@{top}"] for top in RECALL_TOPS]
         means, spreads = [own.mean for own in recalls], [own.std for own in recalls]
-        handles[model] = axes.errorbar(RECALL_TOPS, means, spreads, marker=".", capsize=2, **_style(model, index))
+        handles.append(
+            (axes.errorbar(RECALL_TOPS, means, spreads, marker=".", capsize=2, **_style(model, index)), _short(model))
+        )
     axes.set(xlabel="Candidates tested for a disease", ylabel="Mean recall over diseases", xticks=RECALL_TOPS)
     return handles
 
 
-def _named_diseases(axes: Axes, summary: Summary) -> dict[str, Any]:
-    names, handles = list(summary.per_disease["popularity"]), {}
+def _named_diseases(axes: Axes, summary: Summary) -> Handles:
+    names, handles = list(summary.per_disease["popularity"]), []
     for index, (model, own) in enumerate(summary.per_disease.items()):
         areas, style = [own[name]["aupr"].mean for name in names], _style(model, index, joined=False)
         [points] = axes.plot(areas, range(len(names)), marker="os^Dv"[index % 5], fillstyle="none", **style)
-        handles[f"{model}, mean {summary.models[model]['diseases']['aupr'].mean:.3f}"] = points
-    axes.set(xlabel="Average precision", yticks=range(len(names)), yticklabels=[name[:35] for name in names])
+        handles.append((points, f"{_short(model)}, mean {summary.models[model]['diseases']['aupr'].mean:.3f}"))
+    axes.set(xlabel="Average precision", yticks=range(len(names)), yticklabels=list(map(_short, names)))
     axes.invert_yaxis()
     return handles
 
@@ -125,7 +139,9 @@ def _every_disease(axes: Axes, record: Record, view: str) -> None:
         for disease, precision in (item for fold in folds for item in fold.precisions.get(view, {}).items()):
             by_disease[disease].append(precision)
         boxes.append([sum(own) / len(own) for own in by_disease.values()])
-    axes.boxplot(boxes, orientation="horizontal", tick_labels=list(record.results), flierprops={"markersize": 2})
+    axes.boxplot(
+        boxes, orientation="horizontal", tick_labels=list(map(_short, record.results)), flierprops={"markersize": 2}
+    )
     axes.set_xlabel(f"Average precision of each of {len(boxes[0])} diseases")
     axes.invert_yaxis()
 
@@ -134,7 +150,7 @@ def _every_disease(axes: Axes, record: Record, view: str) -> None:
 def sweep(points: Sequence[SweepPoint], metric: str) -> bytes:
     view, name = metric.split(".")
     figure, axes = _figure(8, 1.4 + 0.35 * len(points), max(point.summary.warning for point in points))
-    series, handles = defaultdict(list), {}
+    series, handles = defaultdict(list), []
     for place, point in enumerate(points):
         for model, views in point.summary.models.items():
             if entry := views.get(view, {}).get(name):
@@ -142,7 +158,7 @@ def sweep(points: Sequence[SweepPoint], metric: str) -> bytes:
     for index, (model, values) in enumerate(series.items()):
         places, means, spreads = zip(*values, strict=True)
         style = _style(model, index, joined=False)
-        handles[model] = axes.errorbar(means, places, xerr=spreads, marker="o", capsize=3, **style)
+        handles.append((axes.errorbar(means, places, xerr=spreads, marker="o", capsize=3, **style), model))
     labels = [
         ", ".join(f"{key.rpartition('.')[2]}={value}" for key, value in point.settings.items() if value)
         for point in points

@@ -30,6 +30,10 @@ def standings(summary: Summary, metrics: Sequence[str]) -> dict[str, list[Spread
     return dict(sorted(rows.items(), key=lambda row: -row[1][0].mean if row[1][0] else 0))
 
 
+def _subject(summary: Summary) -> str:
+    return f"{summary.data}, {summary.protocol.split} split"
+
+
 def standings_table(summary: Summary, metrics: Sequence[str] = ()) -> TextTable:
     metrics = chosen_metrics(summary, metrics)
     rows = [
@@ -37,7 +41,7 @@ def standings_table(summary: Summary, metrics: Sequence[str] = ()) -> TextTable:
         for model, row in standings(summary, metrics).items()
     ]
     folds = len(summary.protocol.fold_ids)
-    title = f"{summary.data}, {summary.protocol.split} split"
+    title = _subject(summary)
     title += f": mean ± standard deviation over {folds} folds" if folds > 1 else ""
     return TextTable(title, ["model", *(metric.replace(".", " ") for metric in metrics)], rows, summary.warning)
 
@@ -63,8 +67,8 @@ def _in_words(comparison: Comparison) -> tuple[str, str, str, str]:
 def comparisons_table(summary: Summary, metric: str = "") -> TextTable:
     comparisons, name = comparisons_of(summary, metric), (metric or chosen_metrics(summary)[0]).replace(".", " ")
     rows = [[*own.models, *_in_words(own), str(own.diseases or "")] for own in comparisons]
-    title = f"Each model against each other in {name}, paired over diseases; intervals are simultaneous"
-    header = ["model", "against", "lead", "95% interval", "p", "p (Holm)", "diseases"]
+    title = f"{_subject(summary)}: leads in {name}, paired over diseases, with Bonferroni's correction"
+    header = ["model", "against", "lead", "95% interval", "p", "corrected p", "diseases"]
     return TextTable(title, header, rows, summary.warning)
 
 
@@ -79,8 +83,12 @@ def verdict(summary: Summary, metric: str = "") -> list[str]:
         if own is comparisons[0] or own.models == [best, "popularity"]:
             difference, interval, _, p = _in_words(own)
             noise = "beyond noise" if own.is_beyond_noise else "within noise"
-            test = f"{noise} (95% interval {interval} over {own.diseases} diseases; corrected p {p})"
+            test = f"{noise} ({own.diseases} diseases; corrected 95% interval {interval}, p {p})"
             sentences.append(
                 f"Its lead of {difference} over {own.models[1]} {f'is {test}' if p else 'cannot be tested'}."
             )
+    for other in (own for own in ("map", "aupr", "hits20") if own != name):
+        if (leader := comparisons_of(summary, f"{view}.{other}")[0].models[0]) != best:
+            highest = figure(other, summary.models[leader][view][other].mean)
+            sentences.append(f"In {other}, {leader} is highest, with {highest}.")
     return sentences

@@ -6,19 +6,12 @@ from typing import NamedTuple
 from mda_jax.evaluation.summary import Lead, Spread, Summary
 from mda_jax.report.text import TextTable
 
-_VIEWS = {
-    "balanced": "Balanced: the held-out pairs and as many unknown ones",
-    "unbalanced": "Unbalanced: the held-out pairs and all the fold's unknown ones",
-    "ranking": "Ranking: every pair that is not a training pair",
-    "novel": "Novel: only what a shortlist may offer, with each miRNA and disease once",
-    "diseases": "The named diseases, each ranked alone",
-}
-VIEWS_EXPLAINED = {
-    "novel": "Only the pairs that a shortlist may offer: none that is known under another name. Trust this one most.",
-    "ranking": "Every pair that is not a training pair. It also rewards finding a known pair under another name.",
-    "balanced": "The held-out pairs and as many unknown ones, as in most papers. Every method looks good here.",
-    "unbalanced": "The held-out pairs and all the fold's unknown ones.",
-    "diseases": "The ranking view of each named disease, averaged.",
+VIEWS = {
+    "balanced": "the held-out pairs and as many unknown ones",
+    "unbalanced": "the held-out pairs and all the fold's unknown ones",
+    "ranking": "every pair that is not a training pair",
+    "novel": "only what a shortlist may offer, with each miRNA and disease once",
+    "diseases": "the named diseases, each ranked alone",
 }
 _RECALLS_SHOWN = ("recall@30",)
 
@@ -29,7 +22,7 @@ class SweepPoint(NamedTuple):
 
 
 def figure(metric: str, value: float, sign: str = "") -> str:
-    return f"{value:{sign}.0f}" if metric == "hits20" else f"{value:{sign}.3f}"
+    return f"{value:{sign}z.0f}" if metric == "hits20" else f"{value:{sign}z.3f}"
 
 
 def mean_and_spread(metric: str, entry: Spread | None) -> str:
@@ -64,17 +57,17 @@ def protocol_in_words(summary: Summary) -> list[str]:
 def evaluation_tables(summary: Summary, *, in_full: bool = False) -> list[TextTable]:
     """`in_full` adds every recall and every named disease."""
     models, tables = summary.models, []
-    for view, title in _VIEWS.items():
+    for view, pairs in VIEWS.items():
         metrics = dict.fromkeys(metric for views in models.values() for metric in views.get(view, ()))
         rows = [
             [metric, *(mean_and_spread(metric, views[view].get(metric)) for views in models.values())]
             for metric in metrics
             if in_full or not metric.startswith("recall@") or metric in _RECALLS_SHOWN
         ]
-        tables.append(TextTable(title, ["", *models], rows))
+        tables.append(TextTable(f"{view.capitalize()}: {pairs}", ["", *models], rows))
     for view, by_model in (("ranking", summary.versus_popularity), ("novel", summary.novel_versus_popularity)):
         rows = [[name, *(_lead_in_words(*own) for own in leads.items())] for name, leads in by_model.items()]
-        title = f"Lead over popularity in {view} (95% interval over diseases)"
+        title = f"Lead over popularity in {view} (uncorrected 95% range of resampled diseases)"
         tables.append(TextTable(title, ["", "aupr", "map", "hits20"], rows))
     chosen = [
         [name, key, ", ".join(str(point.get(key, "unchanged")) for point in points)]

@@ -5,8 +5,13 @@ from collections.abc import Sequence
 
 from mda_jax.report.text import TextTable
 
+_GREEK = """alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi mathit{o} pi rho varsigma sigma tau
+upsilon phi chi psi omega""".split()  # noqa: SIM905
+_GREEK_CAPITALS = dict(zip("ΓΔΘΛΞΠΣΦΨΩ", "Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega".split(), strict=True))  # noqa: SIM905
 _LATEX = str.maketrans(
     {char: f"\\{char}" for char in "&%$#_{}"}
+    | {chr(0x3B1 + at): f"$\\{name}$" for at, name in enumerate(_GREEK)}
+    | {char: f"$\\{name}$" for char, name in _GREEK_CAPITALS.items()}
     | {char: f"{{{char}}}" for char in "[]*"}  # After the end of a row, they would be read as its options.
     | {
         "\\": r"\textbackslash{}",
@@ -28,7 +33,7 @@ def _is_numeric(table: TextTable) -> list[bool]:
 
 def latex(table: TextTable) -> str:
     def line(cells: Sequence[str]) -> str:
-        return " & ".join(cell.translate(_LATEX) for cell in cells) + r" \\"
+        return " & ".join(re.sub(r"(?<!\S)-(?=\d)", "$-$", cell.translate(_LATEX)) for cell in cells) + r" \\"
 
     caption = f"{table.title}. {table.caption}".strip().translate(_LATEX)
     alignment = "".join("r" if numeric else "l" for numeric in _is_numeric(table))
@@ -36,8 +41,8 @@ def latex(table: TextTable) -> str:
         [
             r"% Needs \usepackage{booktabs}",
             r"\begin{table}",
-            r"\centering\footnotesize\setlength{\tabcolsep}{4pt}",
-            rf"\caption{{{caption}}}",
+            r"\centering\footnotesize\setlength{\tabcolsep}{3pt}",
+            rf"\caption{{{caption}}}\smallskip",
             rf"\begin{{tabular}}{{{alignment}}}",
             r"\toprule",
             line(table.header),

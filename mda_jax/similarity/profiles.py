@@ -32,3 +32,9 @@ def nearest_neighbours(similarity: np.ndarray, count: int) -> np.ndarray:
     chosen = np.zeros(similarity.shape, bool)
     np.put_along_axis(chosen, np.argsort(-others, axis=1, kind="stable")[:, :count], True, axis=1)
     return chosen & (others > 0)
+
+
+def unit_rows(weights: np.ndarray) -> np.ndarray:
+    """(n, m) with each row's sum scaled to 1."""
+    totals = weights.sum(axis=1, keepdims=True)
+    return weights / np.where(totals > 0, totals, 1)  # 0/0 for an entity without neighbours.

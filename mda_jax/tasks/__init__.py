@@ -1,1 +1,1 @@
-"""What a config can ask for: evaluate, sweep or predict. Each fills a run folder."""
+"""What a config's `task` can ask for. Each fills a run folder."""

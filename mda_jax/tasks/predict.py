@@ -32,6 +32,7 @@ _log = logging.getLogger(__name__)
 
 def with_evidence(data: Dataset, config: Config) -> tuple[Dataset, list[Evidence]]:
     """The evidence to check candidates against, and the data with a caveat for any that is missing."""
+    data = replace(data, account=replace(data.account, hashes=dict(data.account.hashes)))  # The caller's stays.
     sources, caveats = public_evidence(data, config.predict.databases)
     with remedies_spelled(as_suffix):
         for path, options in map(split_suffix, config.predict.evidence):

@@ -26,8 +26,8 @@ _NOT_SWEPT = ("task", "parallel", "devices", "hosts", "sweep", "tune", "predict"
 
 def run(config: Config, workdir: Path, progress: Progress) -> Sequence[TextTable]:
     grid, metric = grid_points(config.sweep.grid, "sweep.grid"), config.sweep.metric
-    for key in (key for point in grid for key in point if key.split(".")[0] in _NOT_SWEPT):
-        raise InputError(f"sweep.grid cannot vary {key}. Give settings of the data, the protocol or a model.")
+    if fixed := [key for point in grid for key in point if key.split(".")[0] in _NOT_SWEPT]:
+        raise InputError(f"sweep.grid cannot vary {fixed[0]}. Give settings of the data, the protocol or a model.")
     if metric not in metric_names(bool(config.protocol.diseases)):
         raise InputError(
             f"sweep.metric is {metric!r}. Give a view and a metric, such as balanced.auroc or ranking.map."
@@ -35,6 +35,8 @@ def run(config: Config, workdir: Path, progress: Progress) -> Sequence[TextTable
     configs = list(map(config.with_overrides, grid))
     datasets = {settings: read_data(own) for settings, own in {own.data: own for own in configs}.items()}
     experiments = [own.experiment(datasets[own.data]) for own in configs]
+    if metric.startswith("diseases.") and not any(own.named_columns(own.data) for own in experiments):
+        raise InputError("The data has none of protocol.diseases. Name others, or set sweep.metric=novel.map.")
     hashes = {name: digest for experiment in experiments for name, digest in experiment.input_hashes.items()}
     with open_run(workdir, config, experiments[0].data, hashes) as writer:
         results = run_jobs(experiments, config.parallel, writer, progress)

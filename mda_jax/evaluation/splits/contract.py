@@ -1,7 +1,7 @@
 """What every kind of split is: a pure function from a data set to one fold."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -47,6 +47,8 @@ def trained_names(train: Dataset) -> np.ndarray:
 def hide(data: Dataset, held_out: np.ndarray, candidates: Callable[[Dataset], np.ndarray] = trained_names) -> Split:
     """The fold that tests the cells in `held_out` (miRNAs, diseases). `candidates` is given its training data."""
     train = data.without(held_out)
+    # A paper's sentence on one miRNA often names its others, held-out ones included.
+    train = replace(train, records=train.records._replace(sentence=np.full(len(train.records.mirna), "", object)))
     return Split(train, held_out & data.known, held_out & ~data.known, candidates(train), data)
 
 

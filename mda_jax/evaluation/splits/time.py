@@ -39,7 +39,7 @@ def _make(data: Dataset, request: Request) -> Split:
             f"protocol.cut is {cut}, but the dates of {data.release} run from {int(first)} to {int(last)}."
         )
     train = data.until(cut_time(cut))
-    seen = train.known.sum(axis=1) > 0, train.known.sum(axis=0) > 0
+    seen = train.names_with_pairs
     return forecast(train.subset(*seen), data.known[np.ix_(*seen)])
 
 

@@ -8,7 +8,7 @@ from mda_jax.models.baselines.product import Factors, product_model
 from mda_jax.models.contract import Model, ModelDefinition, Training
 from mda_jax.models.similarities import neighbour_graphs
 from mda_jax.settings import Settings, setting
-from mda_jax.similarity.easnn import neighbour_mean
+from mda_jax.similarity.profiles import unit_rows
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class KnnSettings(Settings):
 def build(settings: KnnSettings) -> Model:
     def factors(training: Training) -> Factors:
         graphs = neighbour_graphs(training, settings.neighbours)
-        mirna, disease = (neighbour_mean(graph, np.eye(len(graph), dtype=np.float32)) for graph in graphs)
+        mirna, disease = (unit_rows(graph) for graph in graphs)
         return np.hstack([mirna, training.labels]), np.vstack([training.labels, disease.T])
 
     return product_model(factors)

@@ -10,6 +10,7 @@ from mda_jax.models.contract import Model, ModelDefinition, State, Training, no_
 from mda_jax.models.similarities import neighbour_graphs
 from mda_jax.nn.training import MOST_STEPS, Array
 from mda_jax.settings import Settings, setting
+from mda_jax.similarity.profiles import unit_rows
 
 
 @dataclass(frozen=True)
@@ -28,9 +29,9 @@ def build(settings: RwrSettings) -> Model:
     def prepare(training: Training) -> Walk:
         mirna, disease = neighbour_graphs(training, settings.neighbours)
         pairs = training.labels.astype(np.float32)
-        blocks = [[_unit_columns(block) for block in row] for row in ([mirna.T, pairs], [pairs.T, disease.T])]
+        blocks = [list(map(unit_rows, row)) for row in ([mirna, pairs], [pairs.T, disease])]
         starts = np.eye(sum(pairs.shape), pairs.shape[1], -len(pairs), np.float32)
-        return Walk(_unit_columns(np.block(blocks)), starts)
+        return Walk(unit_rows(np.block(blocks)).T, starts)
 
     def score(_: State, walk: Walk) -> jax.Array:
         def step(_: jax.Array, at: jax.Array) -> jax.Array:
@@ -39,11 +40,6 @@ def build(settings: RwrSettings) -> Model:
         return jax.lax.fori_loop(0, settings.steps, step, walk.starts)[: -walk.starts.shape[1]]
 
     return Model(prepare, no_fit, score)
-
-
-def _unit_columns(weights: np.ndarray) -> np.ndarray:
-    totals = weights.sum(axis=0)
-    return weights / np.where(totals > 0, totals, 1)  # 0/0 for a node without edges.
 
 
 RWR = ModelDefinition("rwr", build, RwrSettings, grid={"restart": (0.02, 0.1, 0.3, 0.7)})
