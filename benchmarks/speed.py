@@ -5,8 +5,10 @@ without compilation or conversions, and the figures are medians. Our jobs are wh
 cache. PyTorch's are five times its plain networks' time on one fold, with no start-up and no features.
 """
 
+import ctypes
 import json
 import os
+import platform
 import sys
 from functools import partial
 from pathlib import Path
@@ -222,7 +224,16 @@ def time_nmf(split, key):
     return {"nmf": times | {"torch": times["torch"] / rounds, "steps": int(end.steps)}}, objectives
 
 
+def keep_freed_memory():
+    """By default glibc hands each batch's memory back to the system, which can make PyTorch five times slower."""
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, mmap_threshold = -1, -3
+        ctypes.CDLL(None).mallopt(trim_threshold, 2**30)
+        ctypes.CDLL(None).mallopt(mmap_threshold, 2**25)
+
+
 def main(_):
+    keep_freed_memory()
     logging.set_verbosity(logging.WARNING)
     device = DEVICE.value or ("cuda" if torch.cuda.is_available() else "cpu")
     # The commands inherit these. PyTorch and they need the GPU's memory too.

@@ -121,7 +121,7 @@ def optimiser(module, settings):
 def factoriser(factors, problem, steps, sparse):
     """Converts the problem, and returns a function that solves it."""
     start = list(map(tensor, factors))
-    a, m, d, mirna_graph, disease_graph = map(tensor, problem[:5])
+    a, m, d, mirna_graph, disease_graph = (tensor(matrix).float() for matrix in problem[:5])
     alpha, beta, lambda_m, lambda_d = problem[5:9]
     mirna_degrees, disease_degrees = lambda_m * mirna_graph.sum(1, True), lambda_d * disease_graph.sum(1, True)
     a_transposed = a.T.contiguous()
