@@ -17,6 +17,8 @@ GPU_FLAGS = (
 )
 # A third less compilation, and the programs run as fast.
 _CPU_OPTIONS = {"xla_backend_optimization_level": 1, "xla_llvm_disable_expensive_passes": True}
+# Where other jobs fill the cores, splitting each small operation among them only moves data between their caches.
+_UNSPLIT = {"xla_disable_hlo_passes": "cpu-parallel-task-assigner"}
 _CACHE_OPTIONS = {"jax_compilation_cache_max_size": 2**30, "jax_persistent_cache_min_compile_time_secs": 0.1}
 
 
@@ -49,8 +51,9 @@ def in_float32(function: Callable[..., Any]) -> Callable[..., Any]:
     return call
 
 
-def jit(function: Callable[..., Any]) -> Callable[..., Any]:
+def jit(function: Callable[..., Any], shares_cores: bool = False) -> Callable[..., Any]:
     """`jax.jit` for a whole program; JAX allows its options on no inner function."""
     given = os.environ.get("XLA_FLAGS", "")
-    options = {name: value for name, value in _CPU_OPTIONS.items() if name not in given}
+    ours = _CPU_OPTIONS | (_UNSPLIT if shares_cores else {})
+    options = {name: value for name, value in ours.items() if name not in given}
     return jax.jit(in_float32(function), compiler_options=options if jax.default_backend() == "cpu" else None)
