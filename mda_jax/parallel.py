@@ -2,8 +2,9 @@
 
 import logging
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import jax
 import numpy as np
@@ -105,7 +106,9 @@ class Runner:
             return state, model.score(state, inputs)
 
         self._mode = "sequential" if model.on_host else mode
-        self._one = fit_and_score if model.on_host else compilation.jit(fit_and_score, shares_cores=mode == "threads")
+        self._one: Callable[..., Any] = (
+            fit_and_score if model.on_host else compilation.jit(fit_and_score, shares_cores=mode == "threads")
+        )
         self._vmapped = compilation.jit(jax.vmap(fit_and_score))
         # Not shard_map: by default it sums the gradients of zero-initialised biases across folds.
         self._pmapped = jax.pmap(jax.vmap(compilation.in_float32(fit_and_score)), devices=jax.local_devices())
