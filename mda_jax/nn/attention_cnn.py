@@ -50,7 +50,7 @@ class AttentionCnn(ClassifierShape):
             if self.attention:
                 squeezed = nn.relu(mirna_mean[:, None] + disease_mean[columns])
                 gate = nn.sigmoid(batched_product(squeezed, excite) + excite_bias)
-                hidden = gate @ mirna_table + jnp.einsum("mdc,dch->mdh", gate, disease_table[columns])
+                hidden = gate @ mirna_table + (gate.swapaxes(0, 1) @ disease_table[columns]).swapaxes(0, 1)
             else:
                 hidden = mirna_table.sum(axis=1)[:, None] + disease_table[columns].sum(axis=1)
             hidden = nn.relu(hidden + dense_bias)
