@@ -56,6 +56,14 @@ class Convergence(NamedTuple):
     objective: jax.Array
 
 
+class _Invariants(NamedTuple):
+    m_transposed: jax.Array
+    d_transposed: jax.Array
+    mirna_degrees: jax.Array  # (miRNAs, 1)
+    disease_degrees: jax.Array  # (diseases, 1)
+    squares: jax.Array  # The objective of factors that are all zero.
+
+
 Carry = tuple[Factors, jax.Array, jax.Array, jax.Array]  # Steps taken, the objective, and the one before.
 
 
@@ -113,10 +121,12 @@ def _scaled(factor: jax.Array, numerator: jax.Array, denominator: jax.Array) -> 
     return jnp.maximum(factor * numerator / jnp.maximum(denominator, _SMALLEST_DENOMINATOR), _SMALLEST_FACTOR)
 
 
-def _invariants(problem: Problem) -> tuple[jax.Array, ...]:
-    """M', D' and the graphs' degrees. Without the barrier XLA would redo them in every step of a loop."""
-    _, m, d, *graphs = _matrices(problem)
-    return jax.lax.optimization_barrier((m.T, d.T, *(graph.sum(axis=1, keepdims=True) for graph in graphs)))
+def _invariants(problem: Problem) -> _Invariants:
+    """Without the barrier XLA would redo them in every step of a loop."""
+    a, m, d, mirna_graph, disease_graph = _matrices(problem)
+    squares = jnp.sum(m**2) + problem.alpha * jnp.sum(d**2) + problem.beta * jnp.sum(a**2)
+    degrees = mirna_graph.sum(axis=1, keepdims=True), disease_graph.sum(axis=1, keepdims=True)
+    return jax.lax.optimization_barrier(_Invariants(m.T, d.T, *degrees, squares))
 
 
 @jax.jit
@@ -125,9 +135,9 @@ def update(factors: Factors, problem: Problem) -> Factors:
     return _update(factors, problem, _invariants(problem))
 
 
-def _update(factors: Factors, problem: Problem, invariants: tuple[jax.Array, ...]) -> Factors:
+def _update(factors: Factors, problem: Problem, invariants: _Invariants) -> Factors:
     _, m, d, _, _ = _matrices(problem)
-    m_transposed, d_transposed, mirna_degrees, disease_degrees = invariants
+    m_transposed, d_transposed, mirna_degrees, disease_degrees, _ = invariants
     alpha, beta, lambda_m, lambda_d = problem[5:9]
     x, y, w, v = factors
     yy = y.T @ y
@@ -149,18 +159,21 @@ def _update(factors: Factors, problem: Problem, invariants: tuple[jax.Array, ...
 
 @jax.jit
 def objective(factors: Factors, problem: Problem) -> jax.Array:
-    a, m, d, mirna_graph, disease_graph = _matrices(problem)
+    return _objective(factors, problem, _invariants(problem))
+
+
+def _objective(factors: Factors, problem: Problem, invariants: _Invariants) -> jax.Array:
+    """With the squares multiplied out, it needs no product as large as a similarity matrix."""
+    _, m, d, _, _ = _matrices(problem)
+    alpha, beta, lambda_m, lambda_d = problem[5:9]
     x, y, w, v = factors
-
-    def roughness(factor: jax.Array, graph: jax.Array) -> jax.Array:
-        return jnp.sum(factor * (graph.sum(axis=1, keepdims=True) * factor - graph @ factor))
-
+    xx, yy = x.T @ x, y.T @ y
+    of_x = lambda_m * invariants.mirna_degrees * x - _linked_sum(problem, 0, beta * y, lambda_m * x)
+    of_y = lambda_d * invariants.disease_degrees * y - _linked_sum(problem, 1, beta * x, lambda_d * y)
     return (
-        jnp.sum((m - w @ x.T) ** 2)
-        + problem.alpha * jnp.sum((d - v @ y.T) ** 2)
-        + problem.beta * jnp.sum((a - x @ y.T) ** 2)
-        + problem.lambda_mirna * roughness(x, mirna_graph)
-        + problem.lambda_disease * roughness(y, disease_graph)
+        invariants.squares
+        + jnp.sum(w * (w @ xx - 2 * (m @ x)) + x * (of_x + beta * (x @ yy)))
+        + jnp.sum(alpha * v * (v @ yy - 2 * (d @ y)) + y * of_y)
     )
 
 
@@ -179,8 +192,8 @@ def converge(
         factors, steps, value, _ = carry
         count = jnp.minimum(_STEPS_BETWEEN_CHECKS, max_steps - steps)
         factors = jax.lax.fori_loop(0, count, lambda _, factors: _update(factors, problem, invariants), factors)
-        return factors, steps + count, objective(factors, problem), value
+        return factors, steps + count, _objective(factors, problem, invariants), value
 
-    start = (factors, jnp.int32(0), objective(factors, problem), jnp.float32(jnp.inf))
+    start = (factors, jnp.int32(0), _objective(factors, problem, invariants), jnp.float32(jnp.inf))
     factors, steps, value, _ = jax.lax.while_loop(improving, advance, start)
     return factors, Convergence(steps, value)
