@@ -12,7 +12,7 @@ from mda_jax.readers.hierarchy import with_bundled_names
 from mda_jax.readers.public.hmdd import V4_ALONE
 
 Json = dict[str, Any]
-_MARGIN = 6  # Format 1 kept CNNMDA's factors behind this many columns of padding.
+_MARGIN = 6  # Format 1 kept CNNMDA's rows and factors behind this many columns of padding.
 _DAMPING = 0.95  # Format 1 kept DMFVAE's dense kernel before this share of its mean was taken out.
 
 
@@ -59,7 +59,7 @@ def weights_from_format_1(described: Json, weights: dict[str, np.ndarray]) -> di
     if described["model"] == "cnnmda":
         columns = slice(_MARGIN, _MARGIN + described["settings"]["nmf"]["rank"])
         features = {name: weights[f"inputs/right/{side}/padded"][-1, :, columns] for side, name in enumerate("xy")}
-        moved = _cnnmda_parameter
+        moved, weights = _cnnmda_parameter, weights | _left_rows(weights)
     elif described["model"] == "dmfvae":
         features = {name: weights[f"inputs/{name}"][-1] for name in ("mirnas", "diseases")}
         moved = _dmfvae_parameter
@@ -67,6 +67,18 @@ def weights_from_format_1(described: Json, weights: dict[str, np.ndarray]) -> di
         return weights
     weights = dict(moved(*item) if item[0].startswith("state/params/") else item for item in weights.items())
     return weights | {f"state/{name}": array for name, array in features.items()}
+
+
+def _left_rows(weights: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+    """CNNMDA's rows, indexed for today's wider windows."""
+    from mda_jax.nn.windows import make_rows  # Questions do without JAX.
+
+    columns = slice(_MARGIN, _MARGIN + len(weights["inputs/places/0"]) + len(weights["inputs/places/1"]))
+    indexed: dict[str, np.ndarray] = {}
+    for side in ("inputs/left/0", "inputs/left/1"):
+        rows = make_rows(weights[f"{side}/padded"][-1, :, columns], weights[f"{side}/own_column"][-1])
+        indexed |= {f"{side}/{name}": array[None] for name, array in rows._asdict().items()}
+    return indexed
 
 
 def _cnnmda_parameter(name: str, array: np.ndarray) -> tuple[str, Any]:

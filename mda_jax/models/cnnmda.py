@@ -17,10 +17,10 @@ from mda_jax.models.episodes import UNKNOWN, episodes_setting, plan_episodes, sa
 from mda_jax.models.factorisation import NmfSettings, nmf_matrices
 from mda_jax.models.similarities import similarities
 from mda_jax.nn import nmf
-from mda_jax.nn.layers import ACTIVATIONS
-from mda_jax.nn.towers import STRIDE, WINDOW, Tower
+from mda_jax.nn.layers import ACTIVATIONS, drawn_at_once
+from mda_jax.nn.towers import STRIDE, Tower
 from mda_jax.nn.training import MOST_STEPS, MOST_UNITS, Array, Params, train
-from mda_jax.nn.windows import Rows, distinct_rows, grid_logits, make_rows, pair_logits
+from mda_jax.nn.windows import WINDOW, Rows, distinct_rows, grid_logits, make_rows, pair_logits
 from mda_jax.settings import Settings, setting
 from mda_jax.similarity.integrated import Similarities
 from mda_jax.threads import thread_map
@@ -49,7 +49,8 @@ class CnnmdaSettings(Settings):
 class Inputs(NamedTuple):
     """Entities are in falling order of their number of pairs, which makes more windows alike."""
 
-    left: tuple[Rows, Rows]  # miRNAs over diseases, each with a leading axis of episodes; the last is for scoring.
+    # miRNAs over diseases, each with a leading axis of episodes; the last is for scoring. Empty without that tower.
+    left: tuple[Rows, ...]
     to_factorise: tuple[Array, ...]  # The five matrices of an `nmf.Problem`, each with that axis too.
     step_episodes: Array  # (steps,): each step's episode.
     batches: Array  # (steps, 2, batch): miRNAs and diseases, a known pair and an unknown one in turn.
@@ -90,7 +91,7 @@ def prepare(settings: CnnmdaSettings, training: Training) -> Inputs:
 
     key, once = ("cnnmda", settings.episodes, settings.phenotype_weight), training.stages.once
     ordered = once((*key, "similarities"), lambda: list(thread_map(in_order, episodes.visible)))
-    left = once((*key, "left"), lambda: _stacked(left_rows, ordered))
+    left = once((*key, "left"), lambda: _stacked(left_rows, ordered)) if settings.towers == "both" else ()
     neighbours = settings.nmf.neighbours
     to_factorise = once((*key, neighbours), lambda: _stacked(partial(nmf_matrices, neighbours), ordered))
     episode_of = episodes.episode_of[rows][:, columns]
@@ -179,9 +180,8 @@ def scaled(factors: jax.Array) -> jax.Array:
 
 
 def starting_params(settings: CnnmdaSettings, key: jax.Array, inputs: Inputs) -> Params:
-    blank = jnp.zeros((1, 2, WINDOW)), jnp.zeros(1, int)
-    towers = zip(_towers(settings, inputs).items(), jax.random.split(key), strict=False)
-    return {"params": {side: tower.init(own_key, *blank)["params"] for (side, tower), own_key in towers}}
+    blank, towers = (jnp.zeros((1, 2, WINDOW)), jnp.zeros(1, int)), _towers(settings, inputs).items()
+    return drawn_at_once(key, lambda: {"params": {side: tower.init(key, *blank)["params"] for side, tower in towers}})
 
 
 def fit(settings: CnnmdaSettings, key: jax.Array, inputs: Inputs) -> State:
@@ -211,7 +211,7 @@ def fit_towers(settings: CnnmdaSettings, key: jax.Array, inputs: Inputs, factors
 def score(settings: CnnmdaSettings, state: State, inputs: Inputs) -> jax.Array:
     """Each tower's probabilities, (towers, miRNAs, diseases)."""
     right = tuple(distinct_rows(scaled(state[name][None])[0]) for name in "xy")
-    rows = {"left": _in_episode(inputs.left, -1), "right": right}
+    rows = {"left": _in_episode(inputs.left, -1) if settings.towers == "both" else (), "right": right}
     logits = [
         grid_logits(tower, _of_tower(state["params"], side), *rows[side])
         for side, tower in _towers(settings, inputs).items()

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 import flax.linen as nn
 import jax
 import jax.numpy as jnp
-import optax
 
-from mda_jax.nn.layers import dense
+from mda_jax.nn.layers import dense, drawn_at_once
 from mda_jax.nn.training import Params, train
 
 
@@ -35,7 +34,8 @@ class Vae(nn.Module):
         hidden = mean + jnp.exp(log_variance / 2) * jax.random.normal(key, mean.shape)
         for layer in self.decoder:
             hidden = nn.relu(layer(hidden))
-        reconstruction = optax.sigmoid_binary_cross_entropy(self.output(hidden), profiles).sum(axis=-1)
+        logits = self.output(hidden)
+        reconstruction = (nn.softplus(logits) - profiles * logits).sum(axis=-1)
         return reconstruction, 0.5 * (mean**2 + jnp.exp(log_variance) - log_variance - 1).sum(axis=-1)
 
 
@@ -57,5 +57,5 @@ def fit_vae(
         reconstruction, divergence = vae.apply(params, key, batch.astype(jnp.float32))
         return jnp.mean(reconstruction + kl_weight * divergence)
 
-    params = vae.init(init_key, init_key, jnp.zeros(vae.n_features))
+    params = drawn_at_once(init_key, lambda: vae.init(key, key, jnp.zeros(vae.n_features)))
     return train(train_key, params, loss, steps, learning_rate)
