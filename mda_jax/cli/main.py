@@ -19,6 +19,7 @@ Train and evaluate. Start with --config=demo, which needs no download.
 Each command has its own --help.
 """
 
+import atexit
 import gc
 import io
 import os
@@ -44,6 +45,7 @@ _MISTAKE, _FAILURE, _INTERRUPTED = 2, 1, 130
 
 def main(argv: Sequence[str] | None = None) -> int:
     gc.set_threshold(50_000)  # Imports and tracing make millions of objects, and hardly any garbage.
+    atexit.register(gc.freeze)  # Nor need the exit search them.
     arguments = list(sys.argv[1:] if argv is None else argv)
     command = arguments.pop(0) if arguments and not arguments[0].startswith("-") else ""
     if isinstance(sys.stdout, io.TextIOWrapper):
