@@ -20,6 +20,9 @@ class Descriptor(NamedTuple):
     tree_numbers: tuple[str, ...]
 
 
+TUMOURS = "C04"  # The tree number of Neoplasms.
+
+
 class Mesh:
     """A vocabulary of diseases placed in a tree by dotted tree numbers."""
 

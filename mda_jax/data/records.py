@@ -10,6 +10,7 @@ import numpy as np
 from mda_jax.data.time import report_times
 
 TEXT_FIELDS = ("category", "sentence")
+HALF_LIFE = 0.15
 
 
 class Records(NamedTuple):
@@ -48,11 +49,10 @@ class Records(NamedTuple):
         """Years with a fraction; 0 for an undated report, which so counts as the oldest."""
         return report_times(self.pmid, self.year, self.day)
 
-    @property
-    def age(self) -> np.ndarray:
-        """The share of all reports that came later."""
+    def recency(self, half_life: float = HALF_LIFE) -> np.ndarray:
+        """Weights that halve for each such share of all reports that came later."""
         time = self.time
-        return 1 - np.searchsorted(np.sort(time), time, "right") / len(time)
+        return 0.5 ** ((1 - np.searchsorted(np.sort(time), time, "right") / len(time)) / half_life)
 
     def grid(self, shape: tuple[int, int], weights: np.ndarray) -> np.ndarray:
         """The sum of `weights` (reports,) in each cell, (miRNAs, diseases)."""

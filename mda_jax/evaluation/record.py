@@ -4,7 +4,7 @@ import math
 import os
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
@@ -35,6 +35,11 @@ class Record:
     warnings: tuple[str, ...]  # Why the figures may be too good.
     caveats: tuple[str, ...]  # What the data lacked.
     chosen_settings: dict[str, list[Point]]  # Of each tuned model, by fold.
+    first_names: dict[str, str] = field(default_factory=dict)  # Before a join renamed any model.
+    is_format_1: bool = False
+
+    def first_name(self, model: str) -> str:
+        return self.first_names.get(model, model)
 
     @classmethod
     def of(cls, results: Results, experiment: Experiment) -> Self:
@@ -99,6 +104,7 @@ def _from_format_1(run: Run) -> dict[str, Any]:
         "warnings": [summary["warning"]] if "warning" in summary else [],
         "caveats": [_FORMAT_1],
         "chosen_settings": {},
+        "is_format_1": True,
     }
 
 
@@ -116,18 +122,19 @@ def join(records: Mapping[str, Record]) -> Record:
     for label, record in records.items():
         for model, folds in record.results.items():
             is_repeat = any(
-                _plain_name(model) == _plain_name(other) and folds == other_folds for other, other_folds, _ in distinct
+                record.first_name(model) == records[other_label].first_name(other) and folds == other_folds
+                for other, other_folds, other_label in distinct
             )
             if model != "popularity" and not is_repeat:
                 distinct.append((model, folds, label))
 
     results: dict[str, Sequence[FoldResult]] = {}
-    chosen, counts = {}, Counter(model for model, _, _ in distinct)
+    chosen, first_names, counts = {}, {}, Counter(model for model, _, _ in distinct)
     for model, folds, label in distinct:
         name = model if counts[model] == 1 else f"{model} ({label})"
         while name in results:
             name += f" ({label})"
-        results[name] = folds
+        results[name], first_names[name] = folds, records[label].first_name(model)
         if model in records[label].chosen_settings:
             chosen[name] = records[label].chosen_settings[model]
     return replace(
@@ -136,17 +143,13 @@ def join(records: Mapping[str, Record]) -> Record:
         warnings=tuple(dict.fromkeys(text for own in records.values() for text in own.warnings)),
         caveats=tuple(dict.fromkeys(text for own in records.values() for text in own.caveats)),
         chosen_settings=chosen,
+        first_names=first_names,
     )
-
-
-def _plain_name(model: str) -> str:
-    """Without the run that an earlier join added to it."""
-    return model.partition(" (")[0]
 
 
 def _difference(first: Record, second: Record) -> str:
     """Why two evaluations are not of the same test; empty if they are."""
-    if (_FORMAT_1 in first.caveats) != (_FORMAT_1 in second.caveats):
+    if first.is_format_1 != second.is_format_1:
         return "one was made by mda_jax 0.1.0, whose splits cannot be checked against today's. Run that one again."
     keys = "split", "features", "folds", "repeats", "cut", "inner"
     settings = {f"protocol.{key}": [getattr(own.protocol, key) for own in (first, second)] for key in keys}

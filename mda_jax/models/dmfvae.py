@@ -13,7 +13,7 @@ from scipy.linalg import orthogonal_procrustes
 from mda_jax import compilation
 from mda_jax.errors import InputError
 from mda_jax.models.contract import Model, ModelDefinition, State, Training, Vectors, Weights
-from mda_jax.models.episodes import UNKNOWN, Episodes, episodes_setting, plan_episodes, sampling_chances
+from mda_jax.models.episodes import UNKNOWN, Episodes, episodes_setting, plan_episodes, sampling_chances, visible_pairs
 from mda_jax.models.similarities import similarities
 from mda_jax.nn.attention_cnn import AttentionCnn
 from mda_jax.nn.layers import drawn_at_once
@@ -65,7 +65,7 @@ class DmfvaeSettings(Settings):
     dropout: float = setting(0.5, "The share of them dropped in training.", low=0, high=0.99)
     # The paper is silent on the rest.
     attention_size: int = setting(8, "Units inside the attention.", low=1, high=MOST_UNITS)
-    steps: int = setting(150, "The classifier's training steps.", low=1, high=MOST_STEPS)
+    steps: int = setting(225, "The classifier's training steps.", low=1, high=MOST_STEPS)
     tile: int = setting(128, "A step trains on all pairs of this many miRNAs and diseases.", low=1, high=2048)
     learning_rate: float = setting(5e-2, "AdamW's peak rate.")
     weight_decay: float = setting(0.0, "AdamW's decay.", low=0)
@@ -208,9 +208,7 @@ def with_latents(settings: DmfvaeSettings, key: jax.Array, inputs: Inputs) -> In
     """The inputs with all their features."""
     if inputs.mirnas.shape[-1] == settings.n_features:
         return inputs
-    last = len(inputs.mirnas) - 1
-    hidden = jnp.append(jnp.arange(last), UNKNOWN)  # The last hides nothing.
-    visible = (inputs.episode_of >= 0) & (inputs.episode_of != hidden[:, None, None])
+    visible = jnp.stack(visible_pairs(inputs.episode_of, len(inputs.mirnas) - 1))
     mirnas, diseases = latents(settings, key, visible)
     return inputs._replace(mirnas=jnp.dstack([mirnas, inputs.mirnas]), diseases=jnp.dstack([diseases, inputs.diseases]))
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mda_jax.models.contract import Training
+from mda_jax.nn.training import Array
 from mda_jax.settings import setting
 
 UNKNOWN, UNUSED = -1, -2
@@ -40,7 +41,13 @@ def plan_episodes(training: Training, count: int) -> Episodes:
     if count == 1 or training.loss_mask is not None:
         return Episodes([known], episode_of)
     episode_of[known] = np.random.default_rng(training.seed).permutation(np.count_nonzero(known)) % count
-    return Episodes([*(known & (episode_of != episode) for episode in range(count)), known], episode_of)
+    return Episodes(visible_pairs(episode_of, count), episode_of)
+
+
+def visible_pairs(episode_of: Array, count: int) -> list[Array]:
+    """The known pairs less each of the first `count` shares in turn, and then all of them."""
+    known = episode_of >= 0
+    return [*(known & (episode_of != episode) for episode in range(count)), known]
 
 
 def sampling_chances(pairs: np.ndarray, axis: int) -> np.ndarray:

@@ -6,12 +6,10 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from mda_jax.data.hierarchy import Hierarchy, wording
-from mda_jax.data.mesh import Mesh
+from mda_jax.data.mesh import TUMOURS, Mesh
 from mda_jax.readers.downloads import fetch_recorded
 from mda_jax.readers.mesh import bundled_mesh
 from mda_jax.readers.tables import read_table, resource_rows
-
-_TUMOUR_BRANCH = "C04."
 
 
 @lru_cache(maxsize=4)
@@ -54,7 +52,7 @@ def with_ontology(hierarchy: Hierarchy, names: tuple[str, ...], hashes: dict[str
 
     def is_tumour(key: str) -> bool:
         own = hierarchy.mesh.descriptors.get(key)
-        return own is not None and any(number.startswith(_TUMOUR_BRANCH) for number in own.tree_numbers)
+        return own is not None and any(number.startswith(f"{TUMOURS}.") for number in own.tree_numbers)
 
     # Elsewhere its links between MeSH's diseases are often not "is a kind of", as from Duchenne to cardiomyopathy.
     tumours = ((key, parent) for key in above if is_tumour(key) for parent in above[key] if is_tumour(parent))

@@ -16,7 +16,7 @@ def main_view(summary: Summary) -> str:
 def chosen_metrics(summary: Summary, metrics: Sequence[str] = ()) -> list[str]:
     """Those given, checked; or the usual ones, with the one that decides first."""
     view = main_view(summary)
-    present = [f"{view}.{name}" for views in summary.models.values() for view in views for name in views[view]]
+    present = [f"{own}.{name}" for views in summary.models.values() for own in views for name in views[own]]
     if unknown := [metric for metric in metrics if metric not in present]:
         hint = did_you_mean(unknown[0], present) or " Give a view and a metric, such as balanced.auroc."
         raise InputError(f"These results have no figure {unknown[0]!r}.{hint}")

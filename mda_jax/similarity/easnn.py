@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from mda_jax.similarity.profiles import unit_rows
+
 
 def adaptive_neighbours(similarity: np.ndarray) -> np.ndarray:
     """(n, n): each row's similarities to the neighbours before its curve flattens, the rest zeroed.
@@ -22,15 +24,9 @@ def adaptive_neighbours(similarity: np.ndarray) -> np.ndarray:
     return np.where(others >= floor[:, None], others, 0)
 
 
-def neighbour_mean(weights: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    """The weighted mean of `rows` (n, columns) for each row of `weights` (k, n); 0 without neighbours."""
-    totals = weights.sum(axis=1, keepdims=True)
-    return (weights @ rows) / np.where(totals > 0, totals, 1)
-
-
 def easnn(known: np.ndarray, mirna_similarity: np.ndarray, disease_similarity: np.ndarray) -> np.ndarray:
     """A' = max(A, (Am + Ad) / 2), (miRNAs, diseases)."""
     known = np.asarray(known, np.float32)
-    by_mirna = neighbour_mean(adaptive_neighbours(mirna_similarity), known)
-    by_disease = neighbour_mean(adaptive_neighbours(disease_similarity), known.T).T
+    by_mirna = unit_rows(adaptive_neighbours(mirna_similarity)) @ known
+    by_disease = known @ unit_rows(adaptive_neighbours(disease_similarity)).T
     return np.maximum(known, (by_mirna + by_disease) / 2)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from mda_jax.data.records import HALF_LIFE
 from mda_jax.models.baselines.popularity import counts
 from mda_jax.models.baselines.product import Factors, product_model
 from mda_jax.models.contract import Model, ModelDefinition, Training
@@ -10,13 +11,15 @@ from mda_jax.settings import Settings, setting
 
 @dataclass(frozen=True)
 class RecentSettings(Settings):
-    half_life: float = setting(0.15, "A report's weight halves for each such share of all reports that came later.")
+    half_life: float = setting(
+        HALF_LIFE, "A report's weight halves for each such share of all reports that came later."
+    )
 
 
 def build(settings: RecentSettings) -> Model:
     def factors(training: Training) -> Factors:
         records = training.data.without(~training.labels).records
-        return counts(records.grid(training.data.shape, 0.5 ** (records.age / settings.half_life)))
+        return counts(records.grid(training.data.shape, records.recency(settings.half_life)))
 
     return product_model(factors)
 

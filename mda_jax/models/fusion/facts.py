@@ -8,20 +8,13 @@ import numpy as np
 from scipy import sparse
 
 from mda_jax.data.dataset import Dataset
+from mda_jax.data.mesh import TUMOURS
 from mda_jax.data.names import disease_words, standard_mirna_name
-from mda_jax.data.records import Records
 from mda_jax.models.fusion.votes import Side
 from mda_jax.similarity.semantic import sd1, wang_contributions
 from mda_jax.similarity.sets import cosine, membership, share_any
 
 _TUMOUR_WORDS = frozenset({"neoplasm", "carcinoma", "adenocarcinoma"})
-_TUMOUR_BRANCH = "C04"
-_HALF_LIFE = 0.15
-
-
-def recency(records: Records) -> np.ndarray:
-    """(reports,): the weights of the `recent` baseline."""
-    return 0.5 ** (records.age / _HALF_LIFE)
 
 
 class Kinship:
@@ -46,7 +39,7 @@ class Kinship:
     def is_tumour(self) -> np.ndarray:
         """(diseases,)"""
         places = (self._mesh.descriptors[own].tree_numbers if own else () for own in self.descriptors)
-        in_branch = [any(number.startswith(_TUMOUR_BRANCH) for number in own) for own in places]
+        in_branch = [any(number.startswith(TUMOURS) for number in own) for own in places]
         return np.array(in_branch) | [bool(_TUMOUR_WORDS & set(own)) for own in self._words]
 
     @cached_property
@@ -79,7 +72,7 @@ class Facts:
 
     @cached_property
     def recency(self) -> np.ndarray:
-        return recency(self.records)
+        return self.records.recency()
 
     def by_mirna(self, weights: np.ndarray) -> np.ndarray:
         """(reports,) -> (miRNAs, 1): the log of each one's total."""

@@ -9,7 +9,6 @@ from scipy import sparse
 
 from mda_jax.data.dataset import Dataset
 from mda_jax.data.identity import best_of_groups
-from mda_jax.models.fusion.facts import recency
 from mda_jax.models.fusion.votes import Side
 from mda_jax.nn.training import Array
 from mda_jax.similarity.sets import share_any
@@ -33,10 +32,10 @@ class Names(NamedTuple):
 def describe_names(data: Dataset, forecast: bool) -> Names:
     rows, columns = data.mirna_identity.groups, data.disease_identity.groups
     records, is_cold = data.records, data.novelty.known.sum(axis=0)[columns] == 0
-    usage = _usage(records.mirna, rows, recency(records))
+    usage = _usage(records.mirna, rows, records.recency())
     if forecast:
         return Names(
-            rows, columns, np.stack([usage] * 2), is_cold, _usage(records.disease, columns, recency(records)), None
+            rows, columns, np.stack([usage] * 2), is_cold, _usage(records.disease, columns, records.recency()), None
         )
     rates, sides = None, ((data.known, rows), (data.known.T, columns))
     if data.novelty.known.shape != data.shape:
