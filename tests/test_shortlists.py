@@ -15,6 +15,7 @@ from conftest import HOSTILE_DISEASE, HOSTILE_MIRNA
 from scipy import stats
 
 import mda_jax
+from mda_jax.analysis.ordering import falling_order
 from mda_jax.evaluation.protocol import FoldId, Protocol
 
 pytestmark = pytest.mark.xdist_group("named run")
@@ -219,3 +220,9 @@ def test_a_short_list_is_not_counted_as_twenty(cases):
     record = mda_jax.fit(data, "popularity").track_record
     split = Protocol(split="time", cut=record.cut).make_split(data, 0, FoldId())
     assert record.overall.score == pytest.approx(split.positives.sum() / split.train.shape[1])
+
+
+@pytest.mark.parametrize("n_values", [1, 3, 1000])
+def test_equal_scores_keep_their_order(n_values):
+    values = np.random.default_rng(0).integers(n_values, size=500).astype("f")
+    assert falling_order(values).tolist() == sorted(range(500), key=lambda at: -values[at])

@@ -10,6 +10,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
+from mda_jax.analysis.ordering import falling_order
 from mda_jax.data.dataset import Dataset
 
 HORIZON = 2.0  # Years.
@@ -50,7 +51,7 @@ class _Lists:
     def of(self, disease: int) -> tuple[np.ndarray, np.ndarray]:
         """Its candidates (candidates,), and their features (candidates, 7)."""
         mirnas = np.flatnonzero(self._is_new[:, disease])
-        mirnas = mirnas[np.argsort(-self._scores[mirnas, disease], kind="stable")]
+        mirnas = mirnas[falling_order(self._scores[mirnas, disease])]
         overall = np.interp(self._scores[mirnas, disease], *self._knots)
         fame_left = self._fame[mirnas[:_TOP]].sum() / _TOP  # A well-studied disease has used the famous ones up.
         of_disease = [self._standing[disease], self._standing[disease] ** 2 / 5, self._activity[disease], fame_left]
@@ -119,4 +120,4 @@ def chances(data: Dataset, scores: np.ndarray, calibration: Calibration, unstudi
         grid[mirnas, disease] = (
             calibration.over_horizon(features @ calibration.weights) if degree else unstudied[: len(mirnas)]
         )
-    return grid[np.ix_(data.mirna_identity.groups, data.disease_identity.groups)]
+    return grid.T[np.ix_(data.disease_identity.groups, data.mirna_identity.groups)].T  # Columns stay in one piece.

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mda_jax.analysis.ordering import falling_order
 from mda_jax.analysis.prediction import Prediction
 from mda_jax.data.names import mirna_stem, mirnas_in
 from mda_jax.data.novelty import Status
@@ -58,11 +59,9 @@ def standardised(scores: np.ndarray) -> np.ndarray:
     return (scores - scores.mean(axis=0)) / np.where(spread > 0, spread, 1)
 
 
-def _places(values: np.ndarray) -> np.ndarray:
-    """1 + how many values are higher."""
-    order, places = np.argsort(-values), np.empty(len(values), int)
-    places[order] = 1 + np.searchsorted(-values[order], -values[order])
-    return places
+def _log_places(falling: np.ndarray) -> np.ndarray:
+    """Of values in falling order, 0 for the first. Equal values share a place."""
+    return np.log2((1 + np.searchsorted(-falling, -falling) + _RANK_DAMPING) / (1 + _RANK_DAMPING))
 
 
 def _closest(items: np.ndarray, nearness: np.ndarray) -> list[list[int]]:
@@ -94,7 +93,9 @@ class Ranker:
         self.degrees = self.known.sum(axis=1)
         self._has_record = self.degrees >= min(_FEWEST_DISEASES, np.median(self.degrees))
         self._fame = prediction.fame[self.rows]
-        self.statuses, self.ordered = cache(self._statuses), lru_cache(maxsize=8)(self._ordered)
+        self._by_degree, self._by_fame = falling_order(self.degrees), falling_order(self._fame)
+        self._by_score = lru_cache(maxsize=1)(lambda disease: falling_order(self.scores[:, disease]))
+        self.statuses, self.specificity = cache(self._statuses), lru_cache(maxsize=1)(self._specificity)
 
     @cached_property
     def _pmids(self) -> dict[Pair, set[int]]:
@@ -169,21 +170,19 @@ class Ranker:
 
     def offered(self, disease: int, status: str) -> np.ndarray:
         """(miRNAs,) bool: those that a list of `new` or of `all` candidates may hold."""
-        return self.statuses(disease) == Status.NEW if status == "new" else self.statuses(disease) < Status.KNOWN
+        return self.statuses(disease) <= (Status.NEW if status == "new" else Status.NARROWER).value
 
-    def specificity(self, disease: int, status: str) -> np.ndarray:
+    def _specificity(self, disease: int, status: str) -> np.ndarray:
         """(miRNAs,): log2 of how many times higher each stands here than its fame would put it; 0 if not offered."""
         offered, ratios = self.offered(disease, status), np.zeros(len(self.rows))
-        by_fame, here = (
-            np.log2((_places(values[offered]) + _RANK_DAMPING) / (1 + _RANK_DAMPING))
-            for values in (self._fame, self.scores[:, disease])
-        )
-        ratios[offered] = _FAME_WEIGHT * by_fame - here
+        by_fame, here = (order[offered[order]] for order in (self._by_fame, self._by_score(disease)))
+        ratios[by_fame] = _FAME_WEIGHT * _log_places(self._fame[by_fame])
+        ratios[here] -= _log_places(self.scores[here, disease])
         return ratios
 
-    def _ordered(self, disease: int, order: str, status: str = "new") -> np.ndarray:
+    def ordered(self, disease: int, order: str, status: str = "new") -> np.ndarray:
         """A disease's candidates by `score` or `popularity`; or, of the likelier ones, by `specificity`."""
-        mirnas = np.argsort(-(self.degrees if order == "popularity" else self.scores[:, disease]), kind="stable")
+        mirnas = self._by_degree if order == "popularity" else self._by_score(disease)
         mirnas = mirnas[self.offered(disease, status)[mirnas]]
         if order != "specificity":
             return mirnas
@@ -241,7 +240,7 @@ class Ranker:
         related = np.setdiff1d(np.flatnonzero(relatedness >= _LEAST_RELATEDNESS), disease, assume_unique=True)
         partners = np.flatnonzero(self.known[:, disease])
         nearness = prediction.mirna_relatedness[np.ix_(self.rows[chosen], self.rows[partners])].astype(np.float32)
-        diseases = _closest(related, self.known[:, related][chosen] * relatedness[related])
+        diseases = _closest(related, self.known[np.ix_(chosen, related)] * relatedness[related])
         others = _closest(partners, nearness * (partners != chosen[:, None]))
         return [
             [(mirna, other) for other in diseases[at]] + [(other, disease) for other in others[at]]

@@ -34,7 +34,7 @@ def make_trainer(configured: ConfiguredModel, seed: int, balanced: bool) -> Trai
             data=data,
             model=configured.name,
             settings=configured.settings.to_dict(),
-            scores=scores,
+            scores=np.asfortranarray(scores),  # Lists are read a disease at a time.
             contributions=_contributions(model, output),
             fame=(standardised(scores) * unknown).sum(axis=1) / np.maximum(unknown.sum(axis=1), 1),
             mirna_relatedness=mirna_relatedness(data),
@@ -47,4 +47,4 @@ def make_trainer(configured: ConfiguredModel, seed: int, balanced: bool) -> Trai
 
 def _contributions(model: Model, output: np.ndarray) -> dict[str, np.ndarray]:
     parts = zip(model.parts, model.weights, output, strict=False)
-    return {name: (weight * part).astype(np.float16) for name, weight, part in parts if part.any()}
+    return {name: (weight * part).astype(np.float16, order="F") for name, weight, part in parts if part.any()}

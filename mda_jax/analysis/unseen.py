@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from mda_jax.analysis.ordering import falling_order
 from mda_jax.analysis.prediction import Prediction
 from mda_jax.data.novelty import Status
 from mda_jax.similarity.relatedness import relatedness_of_outsiders
@@ -37,7 +38,7 @@ def with_diseases(prediction: Prediction, keys: Sequence[str]) -> Prediction:
     chances = prediction.chances
     if chances is not None and prediction.unstudied_chances is not None:
         more = np.full(scores.shape, np.nan, np.float16)
-        for at, order in enumerate(np.argsort(-scores, axis=0, kind="stable").T):
+        for at, order in enumerate(map(falling_order, scores.T)):
             mirnas = order[data.novelty.statuses(known.shape[1] + at)[order] == Status.NEW]
             more[mirnas, at] = prediction.unstudied_chances[: len(mirnas)]
         chances = grown(chances, more)

@@ -11,6 +11,7 @@ import numpy as np
 
 from mda_jax.analysis import notes, panels, reports, screens
 from mda_jax.analysis.answers import STATUS_WORDS
+from mda_jax.analysis.ordering import falling_order
 from mda_jax.analysis.shortlist import ORDERS, Ranker
 from mda_jax.analysis.table import percent
 from mda_jax.analysis.unseen import with_diseases
@@ -154,7 +155,7 @@ def _disease(ranker: Ranker, disease: int, orders: tuple[str, ...], tops: tuple[
 
 
 def _mirna(ranker: Ranker, mirna: int, statuses: np.ndarray) -> dict[str, Any]:
-    diseases = np.argsort(-ranker.scores[mirna], kind="stable")
+    diseases = falling_order(ranker.scores[mirna])
     diseases, chances = diseases[statuses[diseases] == Status.NEW][: _TOPS[0]].tolist(), ranker.prediction.chances
     shown = [
         "" if chances is None else percent(float(chances[ranker.rows[mirna], ranker.columns[own]])) for own in diseases
