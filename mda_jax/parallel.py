@@ -2,7 +2,7 @@
 
 import logging
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -101,17 +101,25 @@ class Runner:
     """A model's `fit` and `score`, compiled once and mapped over folds."""
 
     def __init__(self, model: Model, mode: str) -> None:
+        def fit(seed: Any, inputs: Inputs) -> State:
+            return model.fit(jax.random.key(seed), inputs)
+
         def fit_and_score(seed: jax.Array, inputs: Inputs) -> tuple[State, jax.Array]:
-            state = model.fit(jax.random.key(seed), inputs)
+            state = fit(seed, inputs)
             return state, model.score(state, inputs)
 
         self._mode = "sequential" if model.on_host else mode
-        self._one: Callable[..., Any] = (
-            fit_and_score if model.on_host else compilation.jit(fit_and_score, shares_cores=mode == "threads")
-        )
+        # Compiled apart, a `fit` that does not depend on the grid's shape is found in the cache for any data.
+        shares_cores = mode == "threads"
+        self._fit = fit if model.on_host else compilation.jit(fit, shares_cores)
+        self._score = model.score if model.on_host else compilation.jit(model.score, shares_cores)
         self._vmapped = compilation.jit(jax.vmap(fit_and_score))
         # Not shard_map: by default it sums the gradients of zero-initialised biases across folds.
         self._pmapped = jax.pmap(jax.vmap(compilation.in_float32(fit_and_score)), devices=jax.local_devices())
+
+    def _one(self, seed: np.uint32, inputs: Inputs) -> tuple[State, jax.Array]:
+        state = self._fit(seed, inputs)
+        return state, self._score(state, inputs)
 
     def __call__(self, seeds: Sequence[int], inputs: Sequence[Inputs]) -> list[tuple[State, np.ndarray]]:
         """Each fold's state and output, on the host."""
