@@ -1,6 +1,6 @@
 """Predict which microRNAs are linked to which diseases.
 
-Ask. The first question trains on all of HMDD, in about a minute; --run=DIR asks a run of your own.
+Ask. The first question trains on all of HMDD, in under a minute; --run=DIR asks a run of your own.
   mda-jax rank (--disease=NAME | --mirna=NAME)     New candidates, with chances and reasons
   mda-jax known (--disease=NAME | --mirna=NAME)    What is published already
   mda-jax explain --disease=NAME --mirna=NAME      One pair, with the miRNA's targets

@@ -29,17 +29,13 @@ def default_run() -> Prediction:
     """The prediction of `--config=predict`, trained now if it is not in the cache."""
     folder = default_folder()
     if not (folder / MANIFEST).exists():
-        from mda_jax import compilation  # These import JAX.
-        from mda_jax.config import Config, make_config
-        from mda_jax.tasks import predict
+        from mda_jax.tasks.predict import save_default  # Imports JAX.
 
-        _log.warning("Training on all of HMDD. It takes about a minute, once; the run is kept in %s", folder)
-        compilation.set_defaults()
+        _log.warning("Training on all of HMDD. It takes under a minute, once; the run is kept in %s", folder)
         folder.parent.mkdir(parents=True, exist_ok=True)
         # Built aside and moved in whole, so that an interrupted or simultaneous training leaves nothing in the way.
         with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-            config = Config.read(make_config({"task": "predict", "data.source": "hmdd"}))
-            predict.run(config, Path(scratch) / "run", lambda done, total: None)
+            save_default(Path(scratch) / "run")
             if not folder.exists():
                 os.rename(Path(scratch) / "run", folder)
     return load_run(folder)

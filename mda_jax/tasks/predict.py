@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from mda_jax import compilation
 from mda_jax.analysis import answers
 from mda_jax.analysis.backtest import backtest
 from mda_jax.analysis.evidence import Evidence
@@ -15,7 +16,7 @@ from mda_jax.analysis.notes import general_notes, track_record
 from mda_jax.analysis.prediction import Prediction
 from mda_jax.analysis.shortlist import Ranker
 from mda_jax.analysis.training import make_trainer
-from mda_jax.config import Config
+from mda_jax.config import Config, make_config
 from mda_jax.data.dataset import Dataset
 from mda_jax.evaluation.jobs import Progress
 from mda_jax.evaluation.leaks import SUPPLIED_WARNING, refuse_label_made
@@ -51,6 +52,16 @@ def predict(model: ConfiguredModel, data: Dataset, evidence: Sequence[Evidence],
     _log.info("Training %s on all %s pairs; this includes compilation", model.name, f"{data.known.sum():,}")
     prediction = replace(train(data), evidence=tuple(evidence))
     return past.applied_to(prediction) if past else prediction
+
+
+def save_default(workdir: Path) -> None:
+    """Fusion on all of HMDD, for questions. They need no page or table of candidates, which take as long again."""
+    compilation.set_defaults()
+    config = Config.read(make_config({"task": "predict", "data.source": "hmdd"}))
+    data, evidence = with_evidence(read_data(config), config)
+    with open_run(workdir, config, data, {}) as writer:
+        predict(config.models[0], data, evidence, config).write(writer.path)
+        writer.finish()
 
 
 def _all_candidates(ranker: Ranker, top: int) -> Iterator[list[Any]]:
