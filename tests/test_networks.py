@@ -10,7 +10,6 @@ import mda_jax
 from mda_jax.nn.attention_cnn import AttentionCnn
 from mda_jax.nn.cnnmda import Cnnmda, CnnmdaTower, pair_profiles
 from mda_jax.nn.dmfvae import DmfvaeClassifier
-from mda_jax.nn.layers import drawn_at_once
 from mda_jax.nn.tiles import by_column_tiles
 from mda_jax.nn.towers import Tower
 from mda_jax.nn.vae import Vae, fit_vae
@@ -197,13 +196,3 @@ def test_a_window_of_two_positions_is_two_windows_of_one():
     )
     assert second[-1] == 0
     np.testing.assert_allclose(tower.apply(params, windows, positions), first + second, atol=1e-4)
-
-
-def test_weights_drawn_at_once_are_spread_as_flax_spreads_them():
-    def init():
-        return Vae(300, 40, (90,)).init(KEY, KEY, np.zeros(300))
-
-    ours, plain = drawn_at_once(KEY, init), init()
-    jax.tree.map(lambda a, b: np.testing.assert_allclose(a.std(), b.std(), rtol=0.06), ours, plain)
-    first_rows = [own["kernel"][0] for own in ours["params"].values()]
-    assert abs(np.corrcoef([row[:80] for row in first_rows]) - np.eye(4)).max() < 0.4

@@ -17,7 +17,7 @@ from mda_jax.models.episodes import UNKNOWN, episodes_setting, plan_episodes, sa
 from mda_jax.models.factorisation import NmfSettings, nmf_matrices
 from mda_jax.models.similarities import similarities
 from mda_jax.nn import nmf
-from mda_jax.nn.layers import ACTIVATIONS, drawn_at_once
+from mda_jax.nn.layers import ACTIVATIONS
 from mda_jax.nn.towers import STRIDE, Tower
 from mda_jax.nn.training import MOST_STEPS, MOST_UNITS, Array, Params, train
 from mda_jax.nn.windows import WINDOW, Rows, distinct_rows, grid_logits, make_rows, pair_logits
@@ -180,8 +180,9 @@ def scaled(factors: jax.Array) -> jax.Array:
 
 
 def starting_params(settings: CnnmdaSettings, key: jax.Array, inputs: Inputs) -> Params:
-    blank, towers = (jnp.zeros((1, 2, WINDOW)), jnp.zeros(1, int)), _towers(settings, inputs).items()
-    return drawn_at_once(key, lambda: {"params": {side: tower.init(key, *blank)["params"] for side, tower in towers}})
+    blank = jnp.zeros((1, 2, WINDOW)), jnp.zeros(1, int)
+    towers = zip(_towers(settings, inputs).items(), jax.random.split(key), strict=False)
+    return {"params": {side: tower.init(own_key, *blank)["params"] for (side, tower), own_key in towers}}
 
 
 def fit(settings: CnnmdaSettings, key: jax.Array, inputs: Inputs) -> State:

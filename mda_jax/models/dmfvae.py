@@ -16,7 +16,6 @@ from mda_jax.models.contract import Model, ModelDefinition, State, Training, Vec
 from mda_jax.models.episodes import UNKNOWN, Episodes, episodes_setting, plan_episodes, sampling_chances, visible_pairs
 from mda_jax.models.similarities import similarities
 from mda_jax.nn.attention_cnn import AttentionCnn
-from mda_jax.nn.layers import drawn_at_once
 from mda_jax.nn.node2vec import bipartite_walks, skip_gram
 from mda_jax.nn.training import MOST_BATCH, MOST_STEPS, MOST_UNITS, Array, Params, train
 from mda_jax.nn.vae import Vae, fit_vae
@@ -191,7 +190,7 @@ def _standardised(stack: Array) -> Array:
 
 
 def starting_params(settings: DmfvaeSettings, key: jax.Array, inputs: Inputs) -> Params:
-    return drawn_at_once(key, lambda: classifier(settings).init(key, inputs.mirnas[0, :1], inputs.diseases[0, :1]))
+    return classifier(settings).init(key, inputs.mirnas[0, :1], inputs.diseases[0, :1])
 
 
 def damp_common_mode(kernel: jax.Array, filters: int) -> jax.Array:

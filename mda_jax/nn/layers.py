@@ -1,34 +1,13 @@
 """What the plain networks and their fast paths share, so that one set of parameters serves both."""
 
-import math
-from collections.abc import Callable
-
 import flax.linen as nn
 import jax
 import jax.numpy as jnp
-import numpy as np
-from flax.traverse_util import flatten_dict, unflatten_dict
-
-from mda_jax.nn.training import Params
 
 # Not truncated, unlike Flax's default: that sampler takes longer to compile.
 KERNEL_INIT = nn.initializers.variance_scaling(1.0, "fan_in", "normal")
 # All are monotonic, so a fast path may pool before them.
 ACTIVATIONS = {"relu": nn.relu, "leaky_relu": nn.leaky_relu, "tanh": nn.tanh}
-
-
-def drawn_at_once(key: jax.Array, init: Callable[[], Params]) -> Params:
-    """Weights of the shapes and the spread that `init` gives. Its draw for each layer would take seconds to compile."""
-    shapes = flatten_dict(jax.eval_shape(init))
-    ends = np.cumsum([leaf.size for leaf in shapes.values()])
-    noise = jnp.split(jax.lax.optimization_barrier(jax.random.normal(key, (ends[-1],))), ends[:-1])
-    weights = {
-        path: own.reshape(leaf.shape) / math.sqrt(math.prod(leaf.shape[:-1]))
-        if path[-1] == "kernel"
-        else jnp.zeros(leaf.shape)
-        for (path, leaf), own in zip(shapes.items(), noise, strict=True)
-    }
-    return unflatten_dict(weights)
 
 
 def dense(features: int, name: str | None = None, use_bias: bool = True) -> nn.Dense:

@@ -6,7 +6,7 @@ import flax.linen as nn
 import jax
 import jax.numpy as jnp
 
-from mda_jax.nn.layers import dense, drawn_at_once
+from mda_jax.nn.layers import dense
 from mda_jax.nn.training import Params, train
 
 
@@ -57,5 +57,5 @@ def fit_vae(
         reconstruction, divergence = vae.apply(params, key, batch.astype(jnp.float32))
         return jnp.mean(reconstruction + kl_weight * divergence)
 
-    params = drawn_at_once(init_key, lambda: vae.init(key, key, jnp.zeros(vae.n_features)))
+    params = vae.init(init_key, init_key, jnp.zeros(vae.n_features))
     return train(train_key, params, loss, steps, learning_rate)
