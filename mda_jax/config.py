@@ -16,7 +16,7 @@ from mda_jax.analysis.evidence_files import DATABASES
 from mda_jax.data.dataset import Dataset
 from mda_jax.errors import InputError
 from mda_jax.evaluation.experiment import Experiment
-from mda_jax.evaluation.protocol import CNNMDA_DISEASES, Protocol
+from mda_jax.evaluation.protocol import CNNMDA_DISEASES, ONLY_REPRODUCES, Protocol
 from mda_jax.evaluation.tuning import Candidates, TuneSettings, candidates_of, default_candidates
 from mda_jax.grids import Point, grid_points
 from mda_jax.models.contract import ConfiguredModel
@@ -82,7 +82,7 @@ class Config(Settings):
         self.describe()["model"]._replace(choices=MODELS).check("model", _model_names(self.model))
         evaluates = self.task in ("evaluate", "sweep")
         if self.protocol.leaks and not evaluates:
-            raise InputError("protocol.features=all_known only reproduces cross-validated figures. Use train_only.")
+            raise InputError(ONLY_REPRODUCES)
         if self.tune.grid and self.task != "evaluate":
             raise InputError(f"tune.grid is for task=evaluate, not for task={self.task}.")
         if self.protocol.inner and self.task in ("predict", "panels"):

@@ -272,3 +272,11 @@ def test_lightgcn_averages_the_powers_of_the_normalised_graph(small):
     smoothing = np.mean([np.linalg.matrix_power(scale @ graph @ scale, hops) for hops in range(4)], axis=0)
     embeddings = smoothing @ np.vstack([state["params"]["mirnas"], state["params"]["diseases"]])
     np.testing.assert_allclose(own, embeddings[:48] @ embeddings[48:].T, atol=1e-5)
+
+
+def test_cnnmdas_right_tower_alone_is_saved_without_the_left_ones_rows(small, tmp_path):
+    settings = {"cnnmda.towers": "right", "predict.backtest": False}
+    mda_jax.save_run(mda_jax.fit(small, "cnnmda", variant="quick", settings=settings), tmp_path / "run")
+    saved = mda_jax.load_run(tmp_path / "run")
+    assert not any("left" in name for name in saved.weights())
+    np.testing.assert_allclose(saved.rescore(), saved.scores, atol=1e-5)

@@ -234,6 +234,9 @@ def test_without_a_run_the_first_question_trains_and_the_next_reuses(cli, monkey
     monkeypatch.setitem(SOURCES, "hmdd", SOURCES["demo"])
     first, second = cli("rank", "--disease=SIM0003"), cli("rank", "--disease=SIM0003")
     assert first[:2] == second[:2] and first[0] == 0 and "Training" in first[2] and "Training" not in second[2]
+    made, copied = (cli("page", f"--output={tmp_path / name}")[2] for name in ("made.html", "copied.html"))
+    assert "Working out" in made and "Working out" not in copied
+    assert (tmp_path / "made.html").read_bytes() == (tmp_path / "copied.html").read_bytes()
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ import numpy as np
 
 from mda_jax.analysis import notes
 from mda_jax.analysis.lookup import find_disease, find_mirna
+from mda_jax.analysis.ordering import falling_order
 from mda_jax.analysis.prediction import Prediction
 from mda_jax.analysis.shortlist import ORDERS, STATUSES, Candidate, Pair, Ranker, Support
 from mda_jax.analysis.table import rounded
@@ -101,9 +102,7 @@ def _by_mirna(prediction: Prediction, query: str, top: int, order: str, status: 
         if order == "score"
         else [ranker.specificity(at, status)[mirna] for at in diseases]
     )
-    candidates = [
-        ranker.describe(diseases[at], [mirna], status)[0] for at in np.argsort(np.negative(key), kind="stable")[:top]
-    ]
+    candidates = [ranker.describe(diseases[at], [mirna], status)[0] for at in falling_order(np.array(key))[:top]]
     left_out = notes.left_out(ranker, np.array([ranker.statuses(disease)[mirna] for disease in everyone]), status)
     sentences = [f"{matched} {left_out}", *notes.general_notes(prediction)]
     title = f"Diseases to test for {ranker.mirna_names[mirna]}, by {order}"

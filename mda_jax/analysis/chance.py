@@ -31,7 +31,7 @@ class _Lists:
     """Each disease's new candidates in order."""
 
     def __init__(self, data: Dataset, scores: np.ndarray) -> None:
-        self._scores, self._is_new = data.novelty.pooled(scores), data.novelty.is_new
+        self._scores, self._is_new = np.asfortranarray(data.novelty.pooled(scores)), data.novelty.is_new
         ascending = np.sort(self._scores[self._is_new])
         places = np.unique(np.geomspace(1, max(1, len(ascending)), _KNOTS).astype(int))[::-1]
         self._knots = (ascending[-places], np.log(places)) if len(ascending) else ([0.0], [0.0])
@@ -97,7 +97,7 @@ def calibrate_unstudied(earlier: Dataset, later: Dataset, years: float) -> Calib
     hierarchy that had none, each with its candidates in order of popularity.
     """
     novelty, identity = earlier.novelty, earlier.disease_identity
-    popular, hits = np.argsort(-novelty.known.sum(axis=1), kind="stable"), np.zeros(len(novelty.known))
+    popular, hits = falling_order(novelty.known.sum(axis=1)), np.zeros(len(novelty.known))
     had_none = ~novelty.known.any(axis=0)
     for disease in np.flatnonzero(had_none).tolist():
         found = later.novelty.known[popular[novelty.is_new[popular, disease]], disease]

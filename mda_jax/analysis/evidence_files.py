@@ -5,7 +5,7 @@ from pathlib import Path
 
 from mda_jax.analysis.evidence import Evidence, match_pairs
 from mda_jax.data.dataset import Associations, Dataset
-from mda_jax.data.mirbase import MirnaInfo
+from mda_jax.data.mirbase import MirnaInfo, any_in_mirbase
 from mda_jax.data.names import is_human_mirna
 from mda_jax.errors import DownloadError, InputError, MissingFileError
 from mda_jax.readers.downloads import DATA_FOLDER_VARIABLE, fetch_recorded
@@ -24,7 +24,7 @@ DATABASES = {
 def _rows(found: Associations, data: Dataset, notes: list[str]) -> list[list[int]]:
     """A miRNA counts under any spelling, locus or arm."""
     infos: Sequence[MirnaInfo] = [MirnaInfo()] * len(found.mirnas)
-    if any(info.accessions for info in data.annotations.mirnas):
+    if any_in_mirbase(data.annotations.mirnas):
         try:
             infos = resolve_mirnas(found.mirnas, {})
         except MissingFileError:

@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from mda_jax.data.dataset import Dataset
-from mda_jax.data.mirbase import MirnaInfo
+from mda_jax.data.mirbase import MirnaInfo, any_in_mirbase
 from mda_jax.data.names import MIRGENEDB_ID, disease_words, looks_like_mirna, name_key, standard_mirna_name
 from mda_jax.errors import InputError, MissingFileError
 
@@ -55,7 +55,7 @@ def match_mirnas(data: Dataset, names: Sequence[str]) -> list[MirnaMatch]:
         # mir-17-92 is no locus of mir-17, so a name with a locus must be in the data or in miRBase.
         by_stem = identity.rows_named(name) if standard == standard_mirna_name(name, parts=("letters", "arm")) else []
         rows_of[name] = by_stem if row is None else [row]
-    consulted = any(info.accessions for info in infos)
+    consulted = any_in_mirbase(infos)
     # MirGeneDB's numbers are not miRBase's.
     lacking = [
         name for name, rows in rows_of.items() if (not rows and looks_like_mirna(name)) or MIRGENEDB_ID.fullmatch(name)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from mda_jax.analysis.lookup import match_mirnas
+from mda_jax.analysis.ordering import falling_order
 from mda_jax.analysis.prediction import Prediction
 from mda_jax.analysis.shortlist import Ranker
 from mda_jax.analysis.table import Answer
@@ -63,7 +64,7 @@ def panel(prediction: Prediction, mirnas: Sequence[str], *, top: int = 10, order
     specificity = model.evidence(groups).sum(axis=0, dtype=int)
     listed = np.flatnonzero(ranker.known[groups].any(axis=0))
     orders = {
-        name: listed[np.argsort(-values[listed], kind="stable")].tolist()
+        name: listed[falling_order(values[listed])].tolist()
         for name, values in (("score", model.prior + specificity), ("specificity", specificity))
     }
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from mda_jax.analysis.lookup import find_disease, find_mirna
+from mda_jax.analysis.ordering import falling_order
 from mda_jax.analysis.prediction import Prediction
 from mda_jax.analysis.table import Answer
 from mda_jax.data.dataset import Dataset
@@ -48,7 +49,7 @@ def reports_of(data: Dataset, mirnas: list[int] | None = None, diseases: list[in
     if diseases is not None:
         chosen &= np.isin(data.disease_identity.groups, diseases)[data.records.disease]
     indices = np.flatnonzero(chosen)
-    return indices[np.argsort(-data.records.select(indices).time, kind="stable")]
+    return indices[falling_order(data.records.select(indices).time)]
 
 
 def known(prediction: Prediction, disease: str = "", *, mirna: str = "") -> Answer:

@@ -89,7 +89,7 @@ class Ranker:
         self._own_columns = np.array([own for own in self.columns if own < prediction.disease_relatedness.shape[1]])
         self.mirna_names = [data.mirnas[row] for row in self.rows]
         self.disease_names = [data.diseases[column] for column in self.columns]
-        self.scores = data.novelty.pooled(prediction.scores)
+        self.scores = np.asfortranarray(data.novelty.pooled(prediction.scores))
         self.degrees = self.known.sum(axis=1)
         self._has_record = self.degrees >= min(_FEWEST_DISEASES, np.median(self.degrees))
         self._fame = prediction.fame[self.rows]
@@ -187,7 +187,7 @@ class Ranker:
         if order != "specificity":
             return mirnas
         mirnas = mirnas[self._has_record[mirnas]][:_SPECIFIC_AMONG]
-        return mirnas[np.argsort(-self.specificity(disease, status)[mirnas], kind="stable")]
+        return mirnas[falling_order(self.specificity(disease, status)[mirnas])]
 
     def chances(self, disease: int) -> np.ndarray:
         """(miRNAs,); NaN for a pair that is not new, and for all if the run has no chances."""

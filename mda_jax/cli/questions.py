@@ -10,6 +10,7 @@ from mda_jax.analysis import methods as paragraph
 from mda_jax.analysis.shortlist import Ranker
 from mda_jax.cli import queries
 from mda_jax.cli.flags import define_settings, given_settings, parse
+from mda_jax.cli.streams import note
 from mda_jax.files import write_bytes
 from mda_jax.readers.options import as_flag, flag_name, remedies_spelled
 from mda_jax.readers.screens import significant_names
@@ -87,11 +88,16 @@ def page(arguments: Sequence[str]) -> None:
     values.set_default("output", "mirna_report.html")
     parse(values, arguments, page.__doc__)
     prediction = queries.open_prediction(values)
+    output = queries.new_file(values.output)
     saved = Path(values.run or default_folder()).expanduser() / "report.html"
-    if saved.is_file() and prediction.versions and prediction.versions.get("mda_jax") == package_versions()["mda_jax"]:
-        write_bytes(queries.new_file(values.output), saved.read_bytes())
+    is_current = prediction.versions and prediction.versions.get("mda_jax") == package_versions()["mda_jax"]
+    if saved.is_file() and is_current:
+        write_bytes(output, saved.read_bytes())
     else:
         from mda_jax.report.page import write_prediction_page
 
-        write_prediction_page(queries.new_file(values.output), Ranker(prediction))
+        note("Working out every disease's lists for the page.")
+        write_prediction_page(output, Ranker(prediction))
+        if not values.run:  # The cache is ours to add to; a user's run is not.
+            write_bytes(saved, output.read_bytes())
     queries.conclude(values, prediction.data.caveats)

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from mda_jax.data.hierarchy import Hierarchy, wording
-from mda_jax.data.mirbase import MirnaInfo
+from mda_jax.data.mirbase import MirnaInfo, any_in_mirbase
 from mda_jax.data.names import disease_words, is_human_mirna, mirna_stem, name_key, standard_mirna_name
 
 
@@ -76,7 +76,7 @@ class MirnaIdentity:
     @cached_property
     def orderable(self) -> np.ndarray:
         """(groups,): False for a generic name, and for a human name that miRBase lacks, if that was consulted."""
-        consulted = any(info.accessions for info in self._infos)
+        consulted = any_in_mirbase(self._infos)
         orderable = np.zeros(len(self.rows_of), bool)
         for group, name, info in zip(self.groups.tolist(), self._names, self._infos, strict=True):
             orderable[group] |= not info.generic and bool(info.loci or not consulted or not is_human_mirna(name))

@@ -18,6 +18,16 @@ class MirnaInfo(NamedTuple):
     clusters: tuple[str, ...] = ()
     generic: bool = False  # A name such as let-7 or miR-34b/c, which does not say which member is meant.
 
+    @property
+    def kin(self) -> tuple[str, ...]:
+        """Its families and clusters. A cluster goes by the name of its first locus, which may also be a family's."""
+        return *self.families, *(f"cluster {own}" for own in self.clusters)
+
+
+def any_in_mirbase(infos: Iterable[MirnaInfo]) -> bool:
+    """If none is, miRBase was not consulted or the names are of something else."""
+    return any(info.accessions for info in infos)
+
 
 class Product(NamedTuple):
     """One mature miRNA cut from one locus."""

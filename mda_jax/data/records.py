@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +10,13 @@ import numpy as np
 from mda_jax.data.time import report_times
 
 TEXT_FIELDS = ("category", "sentence")
-HALF_LIFE = 0.15
+HALF_LIFE = 0.15  # As a share of all reports.
+
+
+def numbered(texts: Iterable[str]) -> tuple[list[int], list[str]]:
+    """Each text's place among the distinct ones, and those."""
+    places: dict[str, int] = {}
+    return [places.setdefault(text, len(places)) for text in texts], list(places)
 
 
 class Records(NamedTuple):
@@ -50,7 +56,7 @@ class Records(NamedTuple):
         return report_times(self.pmid, self.year, self.day)
 
     def recency(self, half_life: float = HALF_LIFE) -> np.ndarray:
-        """Weights that halve for each such share of all reports that came later."""
+        """A report's weight halves each time that `half_life` of all reports come after it."""
         time = self.time
         return 0.5 ** ((1 - np.searchsorted(np.sort(time), time, "right") / len(time)) / half_life)
 

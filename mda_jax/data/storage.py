@@ -8,7 +8,7 @@ from mda_jax.data.dataset import Annotations, Dataset, Origin
 from mda_jax.data.hierarchy import Hierarchy
 from mda_jax.data.mesh import Descriptor, Mesh
 from mda_jax.data.mirbase import MirnaInfo
-from mda_jax.data.records import TEXT_FIELDS, Records, Targets
+from mda_jax.data.records import TEXT_FIELDS, Records, Targets, numbered
 
 _SIMILARITIES = ("mirna_similarity", "disease_similarity", "phenotype_similarity")
 
@@ -29,9 +29,8 @@ def pack(data: Dataset) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
         "texts": {},
     }
     for field in TEXT_FIELDS:  # Each distinct text once: a paper's sentence serves all its miRNAs.
-        numbers: dict[str, int] = {}
-        records[field] = np.array([numbers.setdefault(text, len(numbers)) for text in records[field]], np.int32)
-        names["texts"][field] = list(numbers)
+        numbers, names["texts"][field] = numbered(records[field])
+        records[field] = np.array(numbers, np.int32)
     arrays = {
         **{f"records.{field}": column for field, column in records.items()},
         **{f"targets.{field}": column for field, column in annotations.targets._asdict().items()},

@@ -13,6 +13,7 @@ from mda_jax.evaluation.splits.registry import SPLITS
 from mda_jax.settings import Settings, setting
 
 _MOST_FOLDS = 10_000
+ONLY_REPRODUCES = "protocol.features=all_known only reproduces cross-validated figures. Use train_only."
 CNNMDA_DISEASES = (
     "Breast Neoplasms",
     "Carcinoma, Hepatocellular",
@@ -53,7 +54,7 @@ class Protocol(Settings):
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.leaks and self.definition.forecast:
-            raise InputError("protocol.features=all_known only reproduces cross-validated figures. Use train_only.")
+            raise InputError(ONLY_REPRODUCES)
         if self.repeats * self.folds > _MOST_FOLDS:
             raise InputError(f"protocol.repeats x protocol.folds may be {_MOST_FOLDS:,} at most.")
         if self.inner and self.definition.test_source:

@@ -39,7 +39,7 @@ class CnnmdaSettings(Settings):
     # The paper is silent on the rest.
     phenotype_weight: float = setting(0.5, "The phenotypes' share of the disease similarity.", low=0, high=1)
     activation: str = setting("relu", "After each convolution.", choices=ACTIVATIONS)
-    steps: int = setting(200, "Training steps.", low=1, high=MOST_STEPS)
+    steps: int = setting(300, "Training steps.", low=1, high=MOST_STEPS)
     batch_size: int = setting(64, "Pairs in a step.", low=4, high=4096)
     learning_rate: float = setting(5e-3, "AdamW's peak rate.")
     weight_decay: float = setting(3.0, "AdamW's decay.", low=0)
@@ -212,7 +212,8 @@ def fit_towers(settings: CnnmdaSettings, key: jax.Array, inputs: Inputs, factors
 def score(settings: CnnmdaSettings, state: State, inputs: Inputs) -> jax.Array:
     """Each tower's probabilities, (towers, miRNAs, diseases)."""
     right = tuple(distinct_rows(scaled(state[name][None])[0]) for name in "xy")
-    rows = {"left": _in_episode(inputs.left, -1) if settings.towers == "both" else (), "right": right}
+    left = _in_episode(inputs.left, -1) if settings.towers == "both" else ()  # Saved inputs lack an empty field.
+    rows = {"left": left, "right": right}
     logits = [
         grid_logits(tower, _of_tower(state["params"], side), *rows[side])
         for side, tower in _towers(settings, inputs).items()

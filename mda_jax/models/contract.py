@@ -14,7 +14,7 @@ from mda_jax.settings import Settings, leaves
 
 Result = TypeVar("Result")
 Inputs = Any  # A named tuple of arrays, with the same shapes in every fold.
-State = dict[str, Any]
+State = dict[str, Any]  # Of arrays only, at any depth.
 Weights = dict[str, np.ndarray]  # A fitted model's arrays, under their paths in its state and inputs.
 Vectors = dict[str, tuple[np.ndarray, ...]]  # By kind: (miRNAs, size) and (diseases, size).
 

@@ -100,10 +100,7 @@ class Tower(nn.Module):
         def share(at: int) -> jax.Array:
             position = positions + at
             maps = activate(larger(outputs[2 * at], outputs[2 * at + 1]) + jnp.tile(second_bias, 2))
-            return jnp.where(
-                position < self.positions,
-                (maps * jnp.take(weights, position, axis=0, mode="clip")).sum(axis=-1) + bias,
-                0,
-            )
+            total = (maps * jnp.take(weights, position, axis=0, mode="clip")).sum(axis=-1) + bias
+            return jnp.where(position < self.positions, total, 0)  # The last window may overhang.
 
         return reduce(jnp.add, map(share, range(span)))

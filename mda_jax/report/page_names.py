@@ -8,6 +8,7 @@ from typing import Any
 from mda_jax.analysis.lookup import match_mirnas
 from mda_jax.data.dataset import Dataset
 from mda_jax.data.hierarchy import wording
+from mda_jax.data.mirbase import any_in_mirbase
 from mda_jax.data.names import FILLERS, WORD_RULES
 from mda_jax.errors import MissingFileError
 from mda_jax.readers.mirbase import load_mirbase
@@ -54,7 +55,7 @@ def _diseases(data: Dataset, number_of: Mapping[str, int]) -> dict[str, list[int
 def _mirnas(data: Dataset) -> dict[str, list[int]]:
     names = [*data.mirnas, *(own for info in data.annotations.mirnas for own in info.matures)]
     names += [stem + arm for stem in data.mirna_identity.stems for arm in ("", "-5p", "-3p")]
-    if any(info.accessions for info in data.annotations.mirnas):
+    if any_in_mirbase(data.annotations.mirnas):
         with contextlib.suppress(MissingFileError):
             names += load_mirbase({}).names
         names += [locus + arm for info in data.annotations.mirnas for locus in info.loci for arm in ("-5p", "-3p")]

@@ -16,6 +16,7 @@ from mda_jax.analysis.shortlist import ORDERS, Ranker
 from mda_jax.analysis.table import percent
 from mda_jax.analysis.unseen import with_diseases
 from mda_jax.data.novelty import Status
+from mda_jax.data.records import numbered
 from mda_jax.report.page_names import name_indexes
 from mda_jax.threads import thread_map
 
@@ -179,9 +180,7 @@ def _reports(ranker: Ranker) -> Iterator[tuple[str, Any]]:
     columns = dict(zip(reports.HEADER, map(list, zip(*reports.report_rows(data, indices), strict=True)), strict=True))
     texts = {}
     for name in (name for name in columns if name not in ("pmid", "year")):
-        numbers: dict[str, int] = {}
-        columns[name] = [numbers.setdefault(text, len(numbers)) for text in columns[name]]
-        texts[name] = list(numbers)
+        columns[name], texts[name] = numbered(columns[name])
     yield "sentences", texts.pop("sentence")
     groups = {
         "mirna": dict(zip(data.mirnas, data.mirna_identity.groups.tolist(), strict=True)),

@@ -18,7 +18,7 @@ def _profile_cosine(known: np.ndarray) -> np.ndarray:
 def mirna_relatedness(data: Dataset) -> np.ndarray:
     """(miRNAs, miRNAs), 0 to 1: half for a shared family, cluster or number, half for shared diseases."""
     named = zip(data.mirnas, data.annotations.mirnas, strict=True)
-    kin = share_any([(standard_mirna_name(name, parts=()), *info.families, *info.clusters) for name, info in named])
+    kin = share_any([(standard_mirna_name(name, parts=()), *info.kin) for name, info in named])
     return ((kin + _profile_cosine(data.known)) / 2).astype(np.float16)
 
 

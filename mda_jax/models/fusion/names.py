@@ -32,11 +32,10 @@ class Names(NamedTuple):
 def describe_names(data: Dataset, forecast: bool) -> Names:
     rows, columns = data.mirna_identity.groups, data.disease_identity.groups
     records, is_cold = data.records, data.novelty.known.sum(axis=0)[columns] == 0
-    usage = _usage(records.mirna, rows, records.recency())
+    recency = records.recency()
+    usage = _usage(records.mirna, rows, recency)
     if forecast:
-        return Names(
-            rows, columns, np.stack([usage] * 2), is_cold, _usage(records.disease, columns, records.recency()), None
-        )
+        return Names(rows, columns, np.stack([usage] * 2), is_cold, _usage(records.disease, columns, recency), None)
     rates, sides = None, ((data.known, rows), (data.known.T, columns))
     if data.novelty.known.shape != data.shape:
         by_mirna, by_disease = (
