@@ -23,7 +23,7 @@ class Kinship:
     def __init__(self, data: Dataset, groups: Collection[str]) -> None:
         self._data, self._mesh, self._with_names = data, data.annotations.mesh, "names" in groups
         self.descriptors = data.annotations.descriptors if "mesh" in groups else ("",) * len(data.diseases)
-        numbers = [[standard_mirna_name(name, parts=())] if self._with_names else [] for name in data.mirnas]
+        numbers = [(standard_mirna_name(name, parts=()),) if self._with_names else () for name in data.mirnas]
         kin = [info.kin for info in data.annotations.mirnas]
         self.same_number = share_any(numbers)
         self.relatives = share_any(list(map(operator.add, numbers, kin))) if "mirbase" in groups else self.same_number
