@@ -214,6 +214,7 @@ def time_cnnmda(split, key):
 def time_nmf(split, key):
     settings = NmfSettings()
     problem = NMF.build(settings).prepare(Training(split.train))
+    problem = nmf.Problem(*map(np.float32, problem[:5]), *problem[5:])  # Converted beforehand, as PyTorch's is.
     start = nmf.initialise(key, problem, settings.rank)
     ours, (_, end) = warmed(lambda *both: nmf.converge(*both, settings.max_steps, 0.0), start, problem)
     options = [torch_models.factoriser(start, problem, int(end.steps), sparse) for sparse in (False, True)]

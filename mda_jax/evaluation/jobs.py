@@ -16,7 +16,7 @@ from mda_jax.threads import thread_map
 Progress = Callable[[int, int], None]  # Told the jobs done and the jobs in all.
 _log = logging.getLogger(__name__)
 _CELLS_IN_FLIGHT = 50_000_000
-_SPARE_THREADS = 1  # It prepares the next job while the others wait for XLA; more would delay the first compilation.
+_SPARE_THREADS = 3  # They prepare the next jobs while the first wait for their program to compile.
 
 
 def run_jobs(

@@ -10,7 +10,7 @@ from mda_jax.evaluation.plan import Job
 from mda_jax.evaluation.splits.contract import Split
 from mda_jax.evaluation.views import FoldResult, score_fold
 from mda_jax.models.contract import Inputs, Stages
-from mda_jax.threads import thread_map
+from mda_jax.threads import thread_map, usable_cores
 
 
 class Worker:
@@ -21,6 +21,8 @@ class Worker:
         self._users = Counter(job.pairs_key for job in jobs)
         self._stages = {key: Stages() for key in self._users}
         self._lock = threading.Lock()
+        # Preparing all at once, jobs would fight for the interpreter's lock and delay the first compilation.
+        self._preparing = threading.Semaphore(max(1, usable_cores() // 2))
 
     def run(self, batch: list[Job]) -> dict[str, FoldResult]:
         splits, inputs = zip(*thread_map(self._prepare, batch), strict=True)
@@ -43,7 +45,8 @@ class Worker:
         split = experiment.split(job.which)
         # Features of all known pairs are built once, and so cannot depend on the fold that asks first.
         seed = experiment.seed if experiment.protocol.leaks else job.seed
-        inputs = job.model.prepare(make_training(split, experiment.protocol, seed, self._stages[key]))
+        with self._preparing:
+            inputs = job.model.prepare(make_training(split, experiment.protocol, seed, self._stages[key]))
         with self._lock:
             self._users[key] -= 1
             if not self._users[key]:
