@@ -1,5 +1,6 @@
 """`task=predict`: one model on all known pairs, saved with every disease's candidates."""
 
+import gc
 import logging
 import shlex
 from collections.abc import Iterator, Sequence
@@ -49,13 +50,14 @@ def predict(model: ConfiguredModel, data: Dataset, evidence: Sequence[Evidence],
     model.check_data(data)
     train = make_trainer(model, config.seed, config.protocol.negatives == "balanced")
     past = backtest(train, data, config.protocol.cut) if config.predict.backtest else None
+    gc.collect()  # The look back's grids hang in cycles, and would stay through the next training.
     _log.info("Training %s on all %s pairs; this includes compilation", model.name, f"{data.known.sum():,}")
     prediction = replace(train(data), evidence=tuple(evidence))
     return past.applied_to(prediction) if past else prediction
 
 
 def save_default(workdir: Path) -> None:
-    """Fusion on all of HMDD, for questions. They need no page or table of candidates, which take as long again."""
+    """Fusion on all of HMDD, for questions. They need no page or table of candidates, which are slow to make."""
     compilation.set_defaults()
     config = Config.read(make_config({"task": "predict", "data.source": "hmdd"}))
     data, evidence = with_evidence(read_data(config), config)
