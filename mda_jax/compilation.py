@@ -56,4 +56,8 @@ def jit(function: Callable[..., Any], shares_cores: bool = False) -> Callable[..
     given = os.environ.get("XLA_FLAGS", "")
     ours = _CPU_OPTIONS | (_UNSPLIT if shares_cores else {})
     options = {name: value for name, value in ours.items() if name not in given}
-    return jax.jit(in_float32(function), compiler_options=options if jax.default_backend() == "cpu" else None)
+    jitted = jax.jit(in_float32(function), compiler_options=options if jax.default_backend() == "cpu" else None)
+    if not shares_cores:
+        return jitted
+    # Other threads would wait for all of a jitted function's first call. This way they wait only for the compiler.
+    return lambda *arguments: jitted.lower(*arguments).compile()(*arguments)
