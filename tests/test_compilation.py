@@ -3,9 +3,26 @@ import subprocess
 import sys
 from types import SimpleNamespace
 
+import jax
+import numpy as np
 import pytest
 
 from mda_jax import compilation
+from mda_jax.threads import thread_map
+
+
+def test_threads_share_one_compilation_for_each_shape(caplog):
+    def doubled(values):
+        return 2 * values
+
+    program, arguments = compilation.jit(doubled, shares_cores=True), [np.arange(3 + at % 2) + at for at in range(8)]
+
+    def call(values):
+        with jax.log_compiles():
+            return program(values).tolist()
+
+    assert list(thread_map(call, arguments, spare=3)) == [(2 * own).tolist() for own in arguments]
+    assert caplog.text.count("Finished XLA compilation") == 2
 
 
 def test_a_users_own_flag_wins():
