@@ -29,7 +29,9 @@ def bipartite_walks(
         returns = rng.random(len(node)) * (back_weight / p + away_weight / q) < back_weight / p
         point = before[first] + rng.random(len(node)) * away_weight
         point += np.where(point >= before[back], back_weight, 0)
-        edge = np.where(returns, back, np.clip(np.searchsorted(before, point, "right") - 1, first, end - 1))
+        order, drawn = np.argsort(point), np.empty(len(point), int)  # In order, the search stays in the cache.
+        drawn[order] = np.searchsorted(before, point[order], "right") - 1
+        edge = np.where(returns, back, np.clip(drawn, first, end - 1))
         node, back, back_weight = graph.indices[edge], reverse[edge], graph.data[edge].astype(np.float64)
         path.append(node)
     return np.stack(path, axis=1)
