@@ -6,7 +6,7 @@ from scipy import sparse
 from mda_jax.data.dataset import Dataset
 from mda_jax.data.names import disease_words, standard_mirna_name
 from mda_jax.similarity.semantic import sd1, shared_contribution, wang_contributions
-from mda_jax.similarity.sets import cosine, membership, share_any
+from mda_jax.similarity.sets import cosine, membership, rarity, share_any, unit_length
 
 _MEANING = 0.7
 
@@ -34,7 +34,6 @@ def relatedness_of_outsiders(data: Dataset, n_own: int) -> np.ndarray:
     """(later diseases, the first `n_own`): the same for diseases with no pair. Only the first weigh the words."""
     terms = wang_contributions(data.annotations.descriptors, data.annotations.mesh)
     words = membership(list(map(disease_words, data.diseases)))
-    words = words * np.log((1 + n_own) / (1 + words[:n_own].sum(axis=0)))
-    words = (words / np.maximum(np.sqrt((words * words).sum(axis=1)), 1e-9)[:, None]).tocsr()
+    words = unit_length(words * rarity(words[:n_own]))
     meaning = np.maximum(shared_contribution(terms[n_own:], terms[:n_own]), (words[n_own:] @ words[:n_own].T).toarray())
     return (_MEANING * meaning).astype(np.float16)

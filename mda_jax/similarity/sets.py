@@ -15,13 +15,20 @@ def membership(sets: Sequence[Iterable[Hashable]]) -> sparse.csr_array:
     return sparse.csr_array((np.ones(len(flat), np.float32), flat, starts), (len(sets), max(1, len(column_of))))
 
 
+def rarity(profiles: sparse.csr_array) -> np.ndarray:
+    """(items,): each item's inverse document frequency."""
+    holders = np.bincount(profiles.indices, minlength=profiles.shape[1])
+    return np.log((1 + profiles.shape[0]) / (1 + holders))
+
+
+def unit_length(profiles: sparse.sparray) -> sparse.csr_array:
+    lengths = np.sqrt((profiles * profiles).sum(axis=1))
+    return (profiles * (1 / np.where(lengths > 0, lengths, 1))[:, None]).tocsr().astype(np.float32)
+
+
 def cosine(profiles: sparse.csr_array, *, idf: bool = False) -> sparse.csr_array:
     """(entities, entities) with an empty diagonal. With `idf`, rare items count more."""
-    if idf:
-        holders = np.bincount(profiles.indices, minlength=profiles.shape[1])
-        profiles = profiles * np.log((1 + profiles.shape[0]) / (1 + holders))
-    lengths = np.sqrt((profiles * profiles).sum(axis=1))
-    unit = (profiles * (1 / np.where(lengths > 0, lengths, 1))[:, None]).tocsr().astype(np.float32)
+    unit = unit_length(profiles * rarity(profiles) if idf else profiles)
     products = unit @ unit.T
     return products - sparse.diags_array(products.diagonal())
 
